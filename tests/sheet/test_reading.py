@@ -1,5 +1,7 @@
 """The rules for reading ranges, one by one, and the causes given when they are broken."""
 
+from math import prod
+
 import pytest
 
 import ibayes
@@ -334,6 +336,47 @@ def test_the_two_columns_of_a_worked_out_interval_are_refused():
     assert sheet("EV", [[1 / 3, 2 / 3]], [[3, 6]]) == near([[5, 5]])
 
 
+def beside(*tables):
+    return [[cell for row in rows for cell in row] for rows in zip(*tables, strict=True)]
+
+
+RATES = sheet("SUCCESSION_INTERVAL", [[18], [2]], [[2], [18]])
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("UPDATE", [[1 - end for end in row] for row in RATES]),
+        ("DECIDE", [[-1000 * end for end in row] for row in RATES]),
+        ("UPDATE", sheet("SUCCESSION_BOUNDS", [[8], [3]], [[0], [6]])),
+        ("DECIDE", sheet("EV", [[1 / 7], [0.5]], [[4, 12], [20, 12]], [[0, 12]], [[20, 12]])),
+        ("UPDATE", beside(RATES, RATES[::-1])),
+        ("UPDATE", beside([[0.9], [0.3]], RATES)),
+        ("UPDATE", beside(RATES, [[0.01], [0.3]])),
+        ("DECIDE", beside(sheet("SUCCESSION_RATE", [[3], [5]], [[70], [90]]), [[0], [0]])),
+    ],
+    ids=["from 1", "as costs", "a short row", "an exact row", "two pairs", "after", "before", "estimates"],
+)
+def test_a_worked_out_interval_is_refused_however_it_is_passed(name, table):
+    assert "IBAYES_RANGE" in failure(name, UP_DOWN, table)[1]
+    header = ["A", "B", "C", "D"][: len(table[0])]
+    assert not isinstance(sheet(name, UP_DOWN, [header, *table])[0][0], CellError)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [[0.8, 0.9], [2 / 7, 0.8]],
+        [[1 / 3, 2 / 3], [6 / 7, 2 / 7]],
+        [[1 / 3, 2 / 3, 1 / 7], [2 / 7, 3 / 7, 5 / 7]],
+    ],
+    ids=["a fraction among typed numbers", "columns that cross", "all worked out"],
+)
+def test_other_long_numbers_are_evidence(table):
+    up, down = 0.2 * prod(table[0]), 0.8 * prod(table[1])
+    assert sheet("UPDATE", UP_DOWN, table)[1][1] == pytest.approx(up / (up + down))
+
+
 @pytest.mark.parametrize("own", [["Prior"], ["Probability"], ["Prior: Al", "Prior: Bo"]])
 def test_the_priors_own_columns_are_skipped_and_reported(own):
     priors = [["State", *own], ["Up", *[0.2] * len(own)], ["Down", *[0.8] * len(own)]]
@@ -380,6 +423,12 @@ def test_the_corner_says_which_way_a_square_table_runs():
     by_action = [["Action", *table[0]], *table[1:]]
     assert sheet("EV", [[0.2], [0.8]], by_action) == STOCK
     assert sheet("EV", [[0.2], [0.8]], turn([["State", *table[0]], *table[1:]])) == STOCK
+
+
+@pytest.mark.parametrize("states", [["Dry", "Wet", "Icy"], ["Dry", "Wet", "Icy", "Hot"]])
+def test_a_prior_that_is_missing_does_not_turn_a_table_against_its_corner(states):
+    payoffs = [["State", "Go", "Stop"], *([state, 5, 0] for state in states)]
+    assert "row 4: no hypothesis" in failure("EV", [[0.2], [0.3]], payoffs)[1]
 
 
 def test_another_range_may_show_which_way_a_square_table_runs():

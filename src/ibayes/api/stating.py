@@ -12,12 +12,12 @@ from ibayes.core.beliefs.problem import Label, Problem
 from ibayes.errors import InputError
 from ibayes.sheet import belief_table
 from ibayes.sheet.declare import Function, Part, Single
-from ibayes.sheet.entries import Given, refuse_worked_out_ends
+from ibayes.sheet.ends import refuse_headed_ends, refuse_worked_out_ends
+from ibayes.sheet.entries import Given
 from ibayes.sheet.forms import suited
 from ibayes.sheet.functions import FUNCTIONS
 from ibayes.sheet.hypotheses import Hypotheses, Rows, in_order
 from ibayes.sheet.labels import UNKNOWN, find_unknown, key
-from ibayes.sheet.reading.refusals import refuse_ends
 from ibayes.sheet.settings import explained, placed
 from ibayes.sheet.statement import AlignedTable, read_single, signature, state, titles
 from ibayes.sheet.tables import is_blank
@@ -137,7 +137,7 @@ def _problem(function: Function, values: Sequence[Any], others: Sequence[Any]) -
     for part, table in tables.items():
         if part is not Part.OUTCOMES and len(table.names) > 1:
             with reading(declared.name(part)):
-                refuse_ends(hypotheses, table.names, table.columns)
+                refuse_headed_ends(hypotheses, table.names, table.columns)
                 if all(column.name is None for column, _ in found[part]):
                     refuse_worked_out_ends("", table.columns)
     limits = {

@@ -16,9 +16,10 @@ from ibayes.core.beliefs.problem import Label
 from ibayes.core.beliefs.weights import WIDE, Weight, narrow
 from ibayes.errors import InputError, impossible
 from ibayes.sheet.cells import Cell, Value
-from ibayes.sheet.entries import Given, amount, ends_error, letters
+from ibayes.sheet.ends import end_of, ends_error
+from ibayes.sheet.entries import Given, amount, letters
 from ibayes.sheet.hypotheses import Beliefs, Hypotheses
-from ibayes.sheet.labels import UNIT, UNKNOWN, end_of, key
+from ibayes.sheet.labels import UNIT, UNKNOWN, key
 from ibayes.sheet.tables import is_blank
 from ibayes.sheet.values import quote
 

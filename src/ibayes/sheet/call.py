@@ -1,7 +1,7 @@
 """The one way in which Excel, batch runs and the command line call a worksheet function."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from ibayes.errors import InputError
@@ -10,8 +10,9 @@ from ibayes.sheet.cells import CellError, Grid, Value, as_grid
 from ibayes.sheet.declare import Function, Partial
 from ibayes.sheet.forms import suited
 from ibayes.sheet.hypotheses import Beliefs
-from ibayes.sheet.reading import reader_of
+from ibayes.sheet.reading import answer_from_cells
 from ibayes.sheet.settings import explained, places_of
+from ibayes.sheet.statement import signature
 
 Report: TypeAlias = Callable[[str], None] | None
 #: What one call of ours may pass to another that takes a ``range``, in place of a belief table's cells.
@@ -58,8 +59,12 @@ def answer(function: Function, arguments: Sequence[Nested]) -> Any:
 @cache
 def _steps(function: Function) -> tuple[_Step, _Step]:
     """What puts a call's arguments in their places, and what goes from those to the answer."""
-    runner = Elementwise(function) if function.broadcasts else reader_of(function)
-    return places_of(function).placed, runner.answer
+    run = (
+        Elementwise(function).answer
+        if function.broadcasts
+        else partial(answer_from_cells, signature(function))
+    )
+    return places_of(function).placed, run
 
 
 def _cause(function: Function, arguments: Sequence[Nested], error: InputError) -> InputError:

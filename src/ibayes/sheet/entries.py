@@ -1,9 +1,10 @@
 """What a cell must hold to be a number, a chance, a payoff or a keyword, and why it does not."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from math import copysign, inf
-from typing import Any, TypeAlias
+from math import copysign, inf, isfinite
+from typing import TypeAlias
 
 from ibayes.errors import InputError, figure, impossible
 from ibayes.sheet.cells import UNBOUNDED, CellError, Value
@@ -86,6 +87,15 @@ def finite(value: Given) -> float:
     if abs(result := number(value)) == inf:
         raise impossible("it is unbounded, but must be a finite number.")
     return result
+
+
+def exact(cell: Given) -> float | None:
+    """The cell's number, if it holds one that is finite."""
+    if isinstance(cell, str):
+        with suppress(InputError):
+            return finite(cell)
+        return None
+    return cell if type(cell) is float and isfinite(cell) else None
 
 
 def amount(value: Given) -> float:
@@ -172,49 +182,6 @@ def _largest(cells: Iterable[Given]) -> dict[bool, tuple[float, Given]]:
             if found.get(suffixed, (0.0,))[0] < abs(end) < inf:
                 found[suffixed] = abs(end), cell if type(cell) is str else end
     return found
-
-
-def ends_error(sign: str, argument: str = "") -> InputError:
-    """The error for columns that may be the ends of intervals."""
-    return InputError(
-        f"{sign}. If they are one estimate, join its low and high with IBAYES_RANGE; if not, head them with "
-        "other words.",
-        argument=argument,
-    )
-
-
-def refuse_worked_out_ends(argument: str, columns: Sequence[Sequence[Given]]) -> None:
-    """Refuse columns like a function's low and high, which rise and have more digits than people type.
-
-    A column of estimates may come before them, as it does from ``SUCCESSION_RATE``.
-    """
-    if len(columns) not in (2, 3):
-        return
-    rows: list[Any] = []
-    for row in zip(*columns, strict=True):
-        low, high = row[-2:]
-        if not (type(row[0]) is float and type(low) is float and type(high) is float and low <= high):
-            if row.count(None) < len(row):
-                return
-        elif _may_be_worked_out(low) and _may_be_worked_out(high):
-            rows.append(row)
-        elif low >= 0.1 or abs(low + high - 1) > 1e-12:  # An item with no trials has 0.025 and 0.975.
-            return
-    is_worked_out = any(low < high and not (_is_extreme(low) and _is_extreme(high)) for *_, low, high in rows)
-    # A pooled estimate may lie outside its interval, but most do not.
-    if is_worked_out and sum(row[-2] <= row[0] <= row[-1] for row in rows) > len(rows) / 2:
-        raise ends_error("its columns look like the low and high that a function gives", argument)
-
-
-def _is_extreme(number: float) -> bool:
-    return number in (0, 1) or abs(number) >= UNBOUNDED
-
-
-def _may_be_worked_out(cell: float) -> bool:
-    """Whether the cell is 0, 1, unbounded, or a number with more than nine digits."""
-    if abs(cell) < 1e5 and round(cell * 1e4) / 1e4 == cell:  # Most typed numbers, without writing them out.
-        return cell in (0, 1)
-    return _is_extreme(cell) or float(f"{cell:.9g}") != float(f"{cell:.15g}")
 
 
 def single(value: Value) -> Entry:

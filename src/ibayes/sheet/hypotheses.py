@@ -249,10 +249,10 @@ class Hypotheses(NamedTuple):
             float(low) if low == high else None for low, high in zip(belief.low, belief.high, strict=True)
         ]
 
-    def weights(self, rows: Sequence[int | None]) -> list[float]:
-        """What those rows count for in an expected value before any evidence, where that is known."""
-        stated = self.stated()
-        return [prior if row is not None and isinstance(prior := stated[row], float) else 0.0 for row in rows]
+    def exact_rows(self, columns: Sequence[Sequence[Given]]) -> list[list[float]]:
+        """A table's rows for the named hypotheses, where every cell of the row is one number."""
+        rows = zip(*(map(entries.exact, column[: len(self.labels)]) for column in columns), strict=True)
+        return [list(row) for at, row in enumerate(rows) if at != self.unknown and None not in row]
 
     def answer_to(self, labels: Sequence[Label]) -> bool:
         """Whether values with these labels are matched by them, rather than taken in order."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
+from math import isclose
+from operator import add
 from typing import Any, NamedTuple
 
 from ibayes.core.counts.domain import ElementError
@@ -12,7 +14,7 @@ from ibayes.sheet.count_kinds import NUMBER, read_one
 from ibayes.sheet.entries import Entry
 from ibayes.sheet.result_columns import ResultColumn
 from ibayes.sheet.tables import Lines
-from ibayes.sheet.totals import unlabelled_total
+from ibayes.sheet.totals import rows_summed
 from ibayes.sheet.values import is_word
 
 
@@ -82,12 +84,36 @@ def read_items(successes: Lines, failures: Lines) -> Items:
         (_cell(entries.amount, pairs[row][0], "M", row), _cell(entries.amount, pairs[row][1], "N", row))
         for row in rows
     ]
-    if (total := unlabelled_total(counts)) is not None:
+    if (total := _unlabelled_total(counts)) is not None:
         raise InputError(
             f"Row {rows[total] + 1} of M and N is the sum of other rows, so it may be a total or an item. "
             "Select the items without any totals. If it is an item, move it between two others."
         )
     return Items([m for m, _ in counts], [n for _, n in counts], rows, header, len(pairs))
+
+
+def _unlabelled_total(rows: Sequence[Sequence[float]]) -> int | None:
+    """Among rows with no labels, one that looks like a total. That is reason to refuse, never to drop it.
+
+    It is the first or last row if it sums the rest, or the first of subtotals that close every run of rows.
+    """
+    filled = [place for place, row in enumerate(rows) if any(row)]
+    counts = [rows[place] for place in filled]
+    if len(counts) < 3:
+        return None
+    for end, others in ((-1, counts[:-1]), (0, counts[1:])):
+        if rows_summed(counts[end], others, least=len(others), within=1e-12):
+            return filled[end]
+    subtotals: list[int] = []
+    run, length = [0.0] * len(counts[0]), 0
+    for place, row in zip(filled, counts, strict=True):
+        if length > 1 and isclose(run[0], row[0]) and rows_summed(row, [run], least=1, within=1e-12):
+            subtotals.append(place)
+            run, length = [0.0] * len(row), 0
+        else:
+            run, length = list(map(add, run, row)), length + 1
+    grand = length == 1 and rows_summed(run, [rows[place] for place in subtotals], least=len(subtotals))
+    return subtotals[0] if subtotals and (not length or grand) else None
 
 
 def _flat(lines: Lines) -> list[Entry]:

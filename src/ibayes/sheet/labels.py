@@ -13,12 +13,6 @@ _CATCH_ALLS = {UNKNOWN, "?", "other", "unknown", "something else", "everything e
 _JOINS = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 #: The pattern of any unit after a header, as in "Total ($k)".
 UNIT = r"(?: ?[(\[,:$€£%].*)?"
-_POINT = (
-    r"(?:lo(?:w|wer)?|hi(?:gh)?|upper|m(?:in|ax)(?:imum)?|worst|best|(?:pess|opt)imistic|(?:down|up)side"
-    r"|\d+\w\w percentile|(?:5|10|25|50|75|90|95)th|p[- ]?(?:0?5|2\.5|10|20|25|50|75|80|90|95|97\.5|99))"
-    r"(?: (?:case|end|estimate|ci|\d+%(?: ci)?))?"
-)
-_END = re.compile(rf"(?:from|to|(?P<before>.*?)\W*\b{_POINT}\W*?|{_POINT} (?P<after>.+?)){UNIT}")
 
 
 class Misfit(InputError):
@@ -41,13 +35,6 @@ def spelling(label: Label) -> str:
 def key(label: Label) -> str:
     """The label's spelling without its letter case."""
     return spelling(label).casefold()
-
-
-@lru_cache(maxsize=4096, typed=True)
-def end_of(header: Label) -> str | None:
-    """If the header names an end or a point of an estimate, as "Cost low" or "P90" does, its other words."""
-    found = _END.fullmatch(wording(header))
-    return found and (found["before"] or found["after"] or "")
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -10,12 +10,12 @@ from ibayes.core.decisions.plans import PricedTest
 from ibayes.errors import InputError, figure
 from ibayes.sheet import entries
 from ibayes.sheet.cells import Value
-from ibayes.sheet.entries import Given
+from ibayes.sheet.entries import Given, exact
 from ibayes.sheet.hypotheses import Hypotheses, Rows
 from ibayes.sheet.labels import UNKNOWN, key, locate, match
 from ibayes.sheet.records import Fields, read_records
 from ibayes.sheet.statement import is_listed
-from ibayes.sheet.totals import exact, says_total
+from ibayes.sheet.totals import says_total
 from ibayes.sheet.values import quote
 
 FIELDS: Fields = {

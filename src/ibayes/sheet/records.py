@@ -9,10 +9,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ibayes.errors import InputError
 from ibayes.sheet.cells import Value
-from ibayes.sheet.entries import Entry, letters
+from ibayes.sheet.entries import Entry, exact, letters
 from ibayes.sheet.statement import is_listed
 from ibayes.sheet.tables import Lines, is_blank, rows_of, turned
-from ibayes.sheet.totals import exact
 from ibayes.sheet.values import is_value, is_word, quote
 
 #: Each field's proper header, and the other words that people head it with, the plainest first.

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
-from math import fsum, isclose, isfinite
-from operator import add, mul
+from math import isclose, isfinite
+from operator import mul
 from typing import NamedTuple
 
 from ibayes.core.beliefs.problem import Label
 from ibayes.errors import InputError
-from ibayes.sheet import entries
-from ibayes.sheet.entries import Entry, Given
+from ibayes.sheet.entries import Entry, Given, exact
 from ibayes.sheet.labels import key
 
 _TOTAL = re.compile(
@@ -47,15 +45,6 @@ def may_be_state(label: Label) -> bool:
     return bool(_STATE.fullmatch(key(label)))
 
 
-def exact(cell: Given) -> float | None:
-    """The cell's number, if it holds one that is finite."""
-    if isinstance(cell, str):
-        with suppress(InputError):
-            return entries.finite(cell)
-        return None
-    return cell if type(cell) is float and isfinite(cell) else None
-
-
 def rows_summed(
     total: Sequence[float | None],
     rows: Iterable[Sequence[float | None]],
@@ -75,30 +64,6 @@ def rows_summed(
     return 0
 
 
-def unlabelled_total(rows: Sequence[Sequence[float]]) -> int | None:
-    """Among rows with no labels, one that looks like a total. That is reason to refuse, never to drop it.
-
-    It is the first or last row if it sums the rest, or the first of subtotals that close every run of rows.
-    """
-    filled = [place for place, row in enumerate(rows) if any(row)]
-    counts = [rows[place] for place in filled]
-    if len(counts) < 3:
-        return None
-    for end, others in ((-1, counts[:-1]), (0, counts[1:])):
-        if rows_summed(counts[end], others, least=len(others), within=1e-12):
-            return filled[end]
-    subtotals: list[int] = []
-    run, length = [0.0] * len(counts[0]), 0
-    for place, row in zip(filled, counts, strict=True):
-        if length > 1 and isclose(run[0], row[0]) and rows_summed(row, [run], least=1, within=1e-12):
-            subtotals.append(place)
-            run, length = [0.0] * len(row), 0
-        else:
-            run, length = list(map(add, run, row)), length + 1
-    grand = length == 1 and rows_summed(run, [rows[place] for place in subtotals], least=len(subtotals))
-    return subtotals[0] if subtotals and (not length or grand) else None
-
-
 def _sums(cells: Sequence[Entry]) -> tuple[float, float]:
     """The sum of the numbers, with those typed as text and, as Excel's SUM has it, without."""
     plain = [cell for cell in cells if type(cell) is float and isfinite(cell)]
@@ -106,10 +71,16 @@ def _sums(cells: Sequence[Entry]) -> tuple[float, float]:
 
 
 def find_totals(
-    labels: Sequence[Label], cells: Sequence[Entry], *, shares: bool, keep: Collection[int] = ()
-) -> list[Total]:
+    rows: Sequence[int],
+    labels: Sequence[Label],
+    cells: Sequence[Entry],
+    *,
+    shares: bool,
+    keep: Collection[int],
+) -> tuple[Total, ...]:
     """The rows, other than those to ``keep``, that may be totals of priors (``shares``) or of counts."""
-    suspects = [row for row, label in enumerate(labels) if says_total(label) and row not in keep]
+    named, values = dict(zip(rows, labels, strict=True)), dict(zip(rows, cells, strict=True))
+    suspects = [row for row in rows if says_total(named[row]) and row not in keep]
     if len(suspects) > _MOST:
         raise InputError(
             f"more than {_MOST} rows are labelled as totals. Leave the totals out, or rename them."
@@ -117,37 +88,23 @@ def find_totals(
     totals: dict[int, Total] = {}
     within = _ROUNDED if shares else 1e-9
     for row in suspects:
-        above = [cells[other] for other in range(row) if other not in totals]
-        below = ([exact(cells[other])] for other in range(row + 1, len(cells)) if other not in suspects)
+        above = [values[other] for other in rows if other < row and other not in totals]
+        below = ([exact(values[other])] for other in rows if other > row and other not in suspects)
         # Among subtotals, a group may have a single row.
-        least = 1 if len(suspects) > 1 or key(labels[row]).startswith("sub") else 2
-        if cells[row] is None:
-            totals[row] = Total(row, labels[row], proven=False)
-        elif value := exact(cells[row]):
+        least = 1 if len(suspects) > 1 or key(named[row]).startswith("sub") else 2
+        if values[row] is None:
+            totals[row] = Total(row, named[row], proven=False)
+        elif value := exact(values[row]):
             every, typed = _sums(above)
             # 100% takes in a ??? that is blank or has no row.
             whole = shares and any(above) and (every <= value == 1 or 2 < every <= value == 100)
             as_excel = len(above) >= least and isclose(typed, value, rel_tol=within)
-            if (
-                whole
-                or as_excel
-                or rows_summed([value], ([exact(c)] for c in reversed(above)), least, within)
-            ):
-                totals[row] = Total(row, labels[row], proven=True)
+            nearest = ([exact(cell)] for cell in reversed(above))
+            if whole or as_excel or rows_summed([value], nearest, least, within):
+                totals[row] = Total(row, named[row], proven=True)
             elif rows_summed([value], below, 2, within):
-                totals[row] = Total(row, labels[row], proven=True, heads=True)
-    return list(totals.values())
-
-
-def _summaries(cells: Sequence[Entry], weights: Sequence[float] | None) -> Iterator[tuple[float, float]]:
-    """What people put under a column, each with how nearly it must match: sums, means, expected values."""
-    yield from ((total, 1e-9) for total in _sums(cells))
-    numbers = list(map(exact, cells))
-    if filled := [number for number in numbers if number is not None]:
-        yield fsum(filled) / len(filled), 1e-9
-    if weights and (whole := fsum(weights)):
-        weighted = sum(map(mul, weights, (number or 0.0 for number in numbers)))
-        yield from ((weighted / scale, _ROUNDED / 4) for scale in (1.0, whole))
+                totals[row] = Total(row, named[row], proven=True, heads=True)
+    return tuple(totals.values())
 
 
 class SummaryFit(NamedTuple):
@@ -160,16 +117,26 @@ class SummaryFit(NamedTuple):
 
 
 def fit_as_summary(
-    columns: Sequence[Sequence[Entry]], row: int, parts: Sequence[int], weights: Sequence[float] | None = None
+    row: Sequence[Entry], parts: Sequence[Sequence[Entry]], priors: Iterable[Given]
 ) -> SummaryFit:
-    """Whether a row summarises the rows ``parts``, which may have ``weights``."""
+    """Whether a row holds sums, means or expected values of the rows ``parts``, which have those priors."""
+    weights = [prior if isinstance(prior, float) else 0.0 for prior, _ in zip(priors, parts, strict=False)]
     fits, telling = True, False
-    for column in columns:
-        if (value := exact(column[row])) is None:
+    for value, *cells in zip(map(exact, row), *parts, strict=True):
+        if value is None:
             continue
-        cells = [column[part] for part in parts]
         if any(isclose(value, x, rel_tol=within, abs_tol=1e-12) for x, within in _summaries(cells, weights)):
             telling = telling or value not in map(exact, cells)
         else:
             fits = False
     return SummaryFit(fits, telling)
+
+
+def _summaries(cells: Sequence[Entry], weights: Sequence[float]) -> Iterator[tuple[float, float]]:
+    """What people put under a column, each with how nearly it must match: sums, means, expected values."""
+    numbers = list(map(exact, cells))
+    every, typed = _sums(cells)
+    yield from ((x, 1e-9) for x in (every, typed, every / (len(numbers) - numbers.count(None) or 1)))
+    if whole := sum(weights):
+        weighted = sum(map(mul, weights, (number or 0.0 for number in numbers)))
+        yield from ((weighted / scale, _ROUNDED / 4) for scale in (1.0, whole))

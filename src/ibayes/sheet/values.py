@@ -42,6 +42,8 @@ _BEYOND = re.compile(r"(<=?|>=?|at most |up to |at least ) ?(.+)")
 #: The values that people also use as names.
 _AS_NAME = re.compile(rf"[^-]*[0-9%] ?- ?{_MONEY}?[0-9].*|.*{_SUFFIX.pattern}.*")
 _ANYTHING = ("?", "???")
+#: Every number and interval has one of these, and most labels have none.
+_FIGURE = re.compile(r"[0-9∞]|inf")
 #: A figure that does not begin with a year, a run of symbols, or a placeholder.
 _BOTCHED = re.compile(
     r"(?!(?:19|20)\d\d )(?:about|approx|around|ca)?\W*(?:\d.*)?|n/?a|tb[cd]|todo|none|x+|true|false|#.*"
@@ -80,6 +82,8 @@ def read_interval(text: str) -> tuple[float, float] | None:
     text = _folded(text)
     if text in _ANYTHING:
         return -inf, inf
+    if not _FIGURE.search(text):
+        return None
     if (number := _number(text, None)) is not None:
         return number, number
     bracketed = text[:1] + text[-1:] == "[]"

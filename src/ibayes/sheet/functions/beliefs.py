@@ -205,7 +205,9 @@ def _priors(counts: Priors, method: str) -> Beliefs:
             argument="counts",
         )
     assert hypotheses.unknown is not None
-    return Beliefs(hypotheses.names(), priors.from_cases(cases, hypotheses.unknown, method), counts.across)
+    return Beliefs(
+        hypotheses.names(), priors.from_cases(cases, hypotheses.unknown, method), counts.outline.across
+    )
 
 
 IBAYES_PRIORS = Function(

@@ -12,7 +12,7 @@ from ibayes.sheet import entries
 from ibayes.sheet.cells import Value
 from ibayes.sheet.count_kinds import NUMBER, PRIOR, pair_columns, read_one
 from ibayes.sheet.declare import GOALS, Function, Part
-from ibayes.sheet.entries import Entry
+from ibayes.sheet.entries import Entry, exact
 from ibayes.sheet.functions.common import GOAL, PAYOFFS, RANGE
 from ibayes.sheet.items import Items, read_items
 from ibayes.sheet.labels import key
@@ -20,7 +20,6 @@ from ibayes.sheet.reading import problem_of
 from ibayes.sheet.reading.priors import readings
 from ibayes.sheet.reading.rows import read_table
 from ibayes.sheet.tables import Lines, rows_of
-from ibayes.sheet.totals import exact
 from ibayes.sheet.values import has_suffix, is_value, quote
 
 if TYPE_CHECKING:
@@ -187,8 +186,8 @@ def _check_columns(payoffs: Value) -> None:
     (outcomes,) = readings(list(OUTCOMES.items()))
     _, found = read_table(outcomes, Part.PAYOFFS, payoffs)
     table = found.alignment.table
-    for place, header in enumerate(table.headers or ()):
-        if header is not None and place not in table.used:
+    for place, header in enumerate(table.header):
+        if header is not None and place not in table.places:
             reason = "it is blank. Type 0 where the action pays nothing, or leave it out."
             raise InputError(reason, argument="payoffs", place=f"column {quote(header)}")
     if not table.labels and set(map(exact, found.columns[0])) - {None} == {0, 1}:

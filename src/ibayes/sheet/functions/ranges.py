@@ -8,12 +8,11 @@ from ibayes.errors import InputError, figure, impossible
 from ibayes.sheet import entries
 from ibayes.sheet.cells import Cell, Grid, capped
 from ibayes.sheet.declare import Argument, Example, Function, Whole
-from ibayes.sheet.entries import Entry, Given, Span
+from ibayes.sheet.entries import Entry, Given, Span, exact
 from ibayes.sheet.labels import key
 from ibayes.sheet.reading.layout import LABEL_WORDS, is_name
 from ibayes.sheet.result_columns import ResultColumn
 from ibayes.sheet.tables import Lines, is_blank, rows_of, turned
-from ibayes.sheet.totals import exact
 from ibayes.sheet.values import is_word, write_interval
 
 _END = re.compile(r"(.*?) ?\b(low|high)", re.IGNORECASE)

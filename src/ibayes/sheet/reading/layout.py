@@ -1,14 +1,16 @@
-"""Where a range has its title, header, labels and values. It goes by the kind of each cell alone."""
+"""Where a range has its title, header, labels and values. It goes by the kind of each cell alone.
+
+A number is masked first: its place among the range's cells, as an ``int``, stands in for it. So it cannot
+sway the reading, and a sweep works the reading out only once. ``unmasked`` puts the numbers back.
+"""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from ibayes.sheet.cells import Cell
-from ibayes.sheet.entries import Entry, Given
+from ibayes.sheet.entries import Entry, Given, entry
 from ibayes.sheet.labels import UNKNOWN, key
-from ibayes.sheet.tables import Lines, is_blank, rows_of, turned
+from ibayes.sheet.tables import Lines, is_blank, turned
 from ibayes.sheet.values import is_botched, is_value, is_word
 
 #: What people write above a column of hypotheses, and never as the name of one.
@@ -23,50 +25,37 @@ ACTION_WORDS = frozenset({
     "action", "actions", "option", "options", "alternative", "alternatives", "decision", "decisions",
     "choice", "choices", "strategy", "strategies", "evidence", "clue", "clues", "test", "tests",
 })  # fmt: skip
+#: Stands for any number that is to be masked.
+NUMBER = object()
 _NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "source", "description"}
 _UNIT = re.compile(r"\(?(?:[km]? ?(?:[$€£¥₹%]|usd|eur|gbp) ?(?:[km]|'?000s?)?)\)?")
 _MOST_TITLES = 3
-Picker: TypeAlias = Callable[[Sequence[Any]], tuple[Any, ...]]
+#: A range's height and width. The height counts any blank rows that are cut off the end of its cells.
+Size: TypeAlias = tuple[int, int]
 
 
 class Table(NamedTuple):
-    """Values by column, with hypotheses running down. Blank rows and columns keep their places."""
+    """What a range holds, turned if it runs ``across`` so that the hypotheses run down."""
 
-    columns: Lines
-    labels: Sequence[Entry] | None
-    headers: Sequence[Entry] | None
-    #: The header of the label column, and the first thing written above the header.
+    #: The values and the label of each row that has either, by the row's place in the range.
+    rows: Mapping[int, Sequence[Entry]]
+    labels: Mapping[int, Entry]
+    #: The header of every column after the labels, and which of those columns have values.
+    header: Sequence[Entry]
+    places: Sequence[int]
+    #: The header of the labels, and the first thing written above the header.
     corner: Entry
     title: Entry
-    #: How many rows lie above the values, and how many columns to their left.
+    #: How many rows lie above the values, how many columns to their left, and how many rows there are in all.
     top: int
     left: int
-    #: The rows that hold a label or a value, and the columns that hold a value.
-    filled: Sequence[int]
-    used: Sequence[int]
-    #: Whether these columns are the range's rows, and how many cells the range has in a row.
+    height: int
     across: bool
-    width: int
 
     @property
-    def height(self) -> int:
-        """The number of rows below the header."""
-        return len(self.columns[0])
-
-    def header(self, place: int) -> Entry:
-        """The header of a column, if it has one."""
-        return self.headers[place] if self.headers else None
-
-    def position(self, place: int, row: int) -> int:
-        """Where a cell is among the range's cells, counted row after row. Row -1 is the header."""
-        line, along = self.left + place, self.top + row
-        return line * self.width + along if self.across else along * self.width + line
-
-    def picker(self, place: int, rows: Iterable[int | None]) -> Picker:
-        """What takes these rows of a column out of the range's cells, which must end with an added blank."""
-        column = self.columns[place]
-        at = [-1 if row is None or column[row] is None else self.position(place, row) for row in rows]
-        return itemgetter(*at) if len(at) > 1 else lambda cells: (cells[at[0]],)
+    def headers(self) -> tuple[Entry, ...]:
+        """The header of each column that has values."""
+        return tuple(self.header[place] for place in self.places)
 
 
 class LabelRules(NamedTuple):
@@ -78,6 +67,11 @@ class LabelRules(NamedTuple):
     corners: Collection[str]
     #: Whether a word, such as ``rest``, stands for a value here.
     is_value_word: Callable[[Given], bool]
+
+
+def unmasked(line: Iterable[Any], cells: Sequence[Any]) -> tuple[Entry, ...]:
+    """A row or a column with its numbers, which are among the range's ``cells``."""
+    return tuple([float(cells[each]) if type(each) is int else each for each in line])
 
 
 def is_name(cell: Entry) -> bool:
@@ -94,45 +88,36 @@ def are_words(cells: Sequence[Entry]) -> bool:
     return any(cell != "?" for cell in cells)
 
 
-def both_ways(cells: Sequence[Cell], width: int, rules: LabelRules) -> tuple[Table, Table]:
+def both_ways(cells: Sequence[object], size: Size, rules: LabelRules) -> tuple[Table, Table]:
     """A range's cells, row after row, as a table that runs down and as one that runs across."""
-    rows = rows_of([cells[start : start + width] for start in range(0, len(cells), width)])
-    return _split(turned(rows), rules, False, width), _split(rows, rules, True, width)
+    height, width = size
+    masked = [place if cell is NUMBER else entry(cell) for place, cell in enumerate(cells)]
+    rows = [tuple(masked[start : start + width]) for start in range(0, len(cells), width)]
+    return _split(rows, height, rules, across=False), _split(turned(rows), width, rules, across=True)
 
 
-def _split(columns: Lines, rules: LabelRules, across: bool, width: int) -> Table:
+def _split(rows: Lines, height: int, rules: LabelRules, *, across: bool) -> Table:
     """Tell a header row and a label column from the values."""
-    header = _header([column for column in columns if not is_blank(column)], rules)
-    top, title = 0 if header is None else header + 1, None
-    if header is not None:
-        title = next((cell for row in turned(columns)[:header] for cell in row if cell is not None), None)
-        columns = _without_remarks(columns, header)
-    used = [place for place, column in enumerate(columns) if not is_blank(column[header or 0 :])]
-    first, headers = columns[used[0] if used else 0], [columns[place][top - 1] for place in used if top]
-    names = [cell for cell in first[top:] if cell is not None]
-    labelled = len(used) > 1 and bool(names) and rules.are_labels(names, headers[:2])
-    if labelled and top and is_blank(headers[1:]):
-        top, title = 0, None  # That row is a hypothesis with no values.
+    top = _rows_of_heading(turned([column for column in turned(rows) if not is_blank(column)]), rules)
+    title = next((cell for row in rows[: max(top - 1, 0)] for cell in row if cell is not None), None)
+    blank = (None,) * len(rows[0])
+    header, body = (rows[top - 1], _without_remarks(rows[top - 1], rows[top:])) if top else (blank, rows)
+    used = [place for place, column in enumerate(turned([header, *body])) if not is_blank(column)]
+    names = [row[used[0]] for row in body if row[used[0]] is not None] if len(used) > 1 else []
+    labelled = bool(names) and rules.are_labels(names, [header[place] for place in used[:2] if top])
     left = used[0] + 1 if labelled else 0
-    body, labels = [column[top:] for column in columns[left:]], first[top:] if labelled else None
-    return Table(
-        body,
-        labels,
-        [column[top - 1] for column in columns[left:]] if top else None,
-        first[top - 1] if labelled and top else None,
-        title,
-        top,
-        left,
-        [row for row, cells in enumerate(turned([labels, *body] if labels else body)) if not is_blank(cells)],
-        [place for place, column in enumerate(body) if not is_blank(column)],
-        across,
-        width,
-    )
+    if labelled and top and is_blank(header[left:]):  # That row is a hypothesis with no values.
+        top, title, header, body = 0, None, blank, rows
+    filled = {place: row for place, row in enumerate(body, top) if not is_blank(row)}
+    places = [place for place, column in enumerate(turned(body)[left:]) if not is_blank(column)]
+    values = {place: [row[left + column] for column in places] for place, row in filled.items()}
+    labels = {place: row[left - 1] for place, row in filled.items() if labelled}
+    corner = header[left - 1] if labelled else None
+    return Table(values, labels, header[left:], places, corner, title, top, left, height, across)
 
 
-def _header(columns: Lines, rules: LabelRules) -> int | None:
-    """The header's row, if there is one: the first that is filled, or the first below any titles."""
-    rows = turned(columns)
+def _rows_of_heading(rows: Lines, rules: LabelRules) -> int:
+    """How far down the header is, or 0 if there is none. It is the first filled row, or follows titles."""
     filled = [index for index, row in enumerate(rows) if not is_blank(row)][: _MOST_TITLES + 1]
 
     def is_title(row: Sequence[Entry]) -> bool:
@@ -141,37 +126,38 @@ def _header(columns: Lines, rules: LabelRules) -> int | None:
 
     def heads(index: int) -> bool:
         corner, *others = row = rows[index]
-        cells = [cell for cell in (others if any(c is not None for c in others) else row) if cell is not None]
+        cells = [cell for cell in (row if is_blank(others) else others) if cell is not None]
         if corner == UNKNOWN or (key(corner) not in rules.corners and all(map(rules.is_value_word, cells))):
             return False
         if all(cell is None or is_word(cell) for cell in row) and any(map(is_name, cells)):
             return True
         # A header with numbers in it is read only above a column of labels, which its corner announces.
-        below = [cell for cell in columns[0][index + 1 :] if cell is not None]
+        below = [each[0] for each in rows[index + 1 :] if each[0] is not None]
         has_word = any(is_name(cell) and not is_botched(str(cell)) for cell in cells) and len(cells) > 1
         announced = corner is None or key(corner) in rules.corners or (has_word and is_name(corner))
         return bool(others and below) and announced and rules.are_labels(below, row[:2])
 
-    below_titles = next((index for index in filled if not is_title(rows[index])), None)
-    if below_titles is not None and below_titles != filled[0] and heads(below_titles):
-        words = (cell for cell in rows[below_titles][1:] if is_name(cell))
-        if not any(is_botched(str(word)) for word in words):
-            return below_titles
-    return filled[0] if filled and heads(filled[0]) else None
+    below_titles = next((index for index in filled if not is_title(rows[index])), 0)
+    names = filter(is_name, rows[below_titles][1:]) if below_titles else ()
+    if below_titles and heads(below_titles) and not any(is_botched(str(name)) for name in names):
+        return below_titles + 1
+    return filled[0] + 1 if filled and heads(filled[0]) else 0
 
 
-def _without_remarks(columns: Lines, header: int) -> Lines:
-    """The columns, blank where they have only notes, one unit under every header, or the header again."""
-    rows = list(turned(columns))
-    blank, below = (None,) * len(columns), header + 1
-    units = set(rows[below]) - {None} if len(rows) > below + 1 else set()
+def _without_remarks(header: Sequence[Entry], body: Lines) -> Lines:
+    """The rows, blank where they have only one unit for every column, the header again, or notes."""
+    blank = (None,) * len(header)
+    units = set(body[0]) - {None} if len(body) > 1 else set()
     if len(units) == 1 and _UNIT.fullmatch(key(units.pop())):
-        rows[below] = blank
-    if any(map(is_name, rows[header])) and len(columns) - rows[header].count(None) > 1:
-        rows[below:] = [blank if row == rows[header] else row for row in rows[below:]]
-    return [
-        (None,) * len(column)
-        if place and key(column[header]) in _NOTES and not any(map(is_value, column[below:]))
-        else column
-        for place, column in enumerate(turned(rows))
-    ]
+        body = [blank, *body[1:]]
+    if any(map(is_name, header)) and len(header) - header.count(None) > 1:
+        body = [blank if all(map(_is_alike, row, header)) else row for row in body]
+    columns = list(turned(body))
+    for place, cells in enumerate(columns):
+        if place and key(header[place]) in _NOTES and not any(map(is_value, cells)):
+            columns[place] = (None,) * len(body)
+    return turned(columns)
+
+
+def _is_alike(cell: Entry, other: Entry) -> bool:
+    return cell == other or type(cell) is int is type(other)

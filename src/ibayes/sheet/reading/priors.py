@@ -1,28 +1,22 @@
 """The ``range`` argument: priors, opinions, ranks or a belief table, running down or across."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ibayes.core.beliefs.problem import Label
 from ibayes.errors import InputError
 from ibayes.sheet import belief_table, entries
 from ibayes.sheet.cells import Cell, Value, as_grid
-from ibayes.sheet.entries import Entry, entry, letters
+from ibayes.sheet.ends import ends_error, refuse_worked_out_ends
+from ibayes.sheet.entries import Entry, exact, letters
 from ibayes.sheet.hypotheses import Beliefs, Hypotheses, says_rest
 from ibayes.sheet.labels import UNKNOWN, find_unknown, key
-from ibayes.sheet.reading.layout import (
-    LABEL_WORDS,
-    STATE_WORDS,
-    LabelRules,
-    Picker,
-    Table,
-    are_words,
-    both_ways,
-)
+from ibayes.sheet.reading import layout
+from ibayes.sheet.reading.layout import LABEL_WORDS, NUMBER, STATE_WORDS, Size, Table, are_words, unmasked
 from ibayes.sheet.tables import Lines, trimmed, turned
-from ibayes.sheet.totals import Total, exact, find_totals, may_be_state, rows_summed, says_total
+from ibayes.sheet.totals import Total, find_totals, may_be_state, rows_summed, says_total
 from ibayes.sheet.values import is_botched, is_value, is_word, quote
 
 _PRIOR_HEADERS = ("prior", "priors", "probability", "count", "counts", "cases", "rank")
@@ -30,22 +24,19 @@ _PRIOR_HEADERS = ("prior", "priors", "probability", "count", "counts", "cases", 
 _YEARS = range(1900, 2100)
 #: A range with more totals than this has some that are certain, so the rest need not each be doubted.
 _MOST_DOUBTS = 8
-#: What stands for every number between 0 and 1 while the layout is worked out.
-_SHARE = 0.5
 
 
 class Outline(NamedTuple):
-    """Where the priors' rows stand, without their numbers. Other tables line up with this."""
+    """Where the priors stand in their range, which is what other tables line up with."""
 
-    #: How many rows the range has in all, and above its hypotheses.
-    height: int = 0
-    top: int = 0
-    across: bool = False
-    #: The row of each hypothesis below the header, and each row of a total with its label.
+    #: The row of each hypothesis, how many rows lie above the values, and how many there are in all.
     rows: Sequence[int] = ()
-    totals: Sequence[tuple[int, Label]] = ()
-    #: The header above the labels.
+    top: int = 0
+    height: int = 0
+    across: bool = False
+    #: The header above the labels, and the rows that are left out as totals.
     corner: Entry = None
+    totals: tuple[Total, ...] = ()
     #: Whether it is a belief table, whose rows need not be level with those of the priors it came from.
     is_belief: bool = False
 
@@ -58,18 +49,10 @@ class Priors(NamedTuple):
     #: The header and the cells of each column of priors, opinions or ranks. A belief table has none.
     headers: tuple[Entry, ...] = ()
     columns: Lines = ()
-    #: The rows that are left out as totals, and the hypotheses whose label and prior would do for one.
-    totals: Sequence[Total] = ()
-    like_totals: Sequence[int] = ()
     #: The headers of any columns of a belief table that are none of its own.
     extras: Sequence[Label] = ()
-    #: Whether there is another reading.
-    doubtful: bool = False
-
-    @property
-    def across(self) -> bool:
-        """Whether the hypotheses run across the sheet."""
-        return self.outline.across
+    #: The rows that are read as hypotheses, though their labels and priors would do for totals.
+    like_totals: Sequence[int] = ()
 
 
 def readings(value: Value | Beliefs) -> list[Priors]:
@@ -79,30 +62,30 @@ def readings(value: Value | Beliefs) -> list[Priors]:
         return [Priors(Hypotheses(tuple(names), belief.unknown, (), belief), _of_belief(len(names), across))]
     grid = as_grid(value)
     if len(grid[0]) > 2 and (written := belief_table.recognise(grid)):
-        return [Priors(written, _of_belief(len(written.labels), False, len(grid)))]
-    return _readings(len(grid[0]), len(grid), *chain.from_iterable(trimmed(grid)))
+        return [Priors(written, _of_belief(len(written.labels), False))]
+    return _readings((len(grid), len(grid[0])), *chain.from_iterable(trimmed(grid)))
 
 
 @lru_cache(maxsize=64)
-def _of_belief(count: int, across: bool, height: int = 0) -> Outline:
-    return Outline(height or count + 1, 1, across, range(count), is_belief=True)
+def _of_belief(count: int, across: bool) -> Outline:
+    return Outline(range(1, count + 1), 1, count + 1, across, is_belief=True)
 
 
 @lru_cache(maxsize=8, typed=True)
-def _readings(width: int, height: int, *cells: Cell) -> list[Priors]:
+def _readings(size: Size, *cells: Cell) -> list[Priors]:
     """Filled-down formulas and sweeps mostly keep their priors from one call to the next."""
-    layout = _laid_out("range", width, height, cells)
-    if not (layout.has_totals and (totals := layout.totals(cells, shares=True))):
-        return [_read("range", layout, cells, ())]
+    whole = _laid_out("range", size, cells)
+    if whole.hypotheses.priors:
+        return [whole]
+    if not any(map(says_total, whole.hypotheses.labels)):
+        return [_read("range", whole)]
     # A row with no number cannot be a hypothesis. Of the others, any one may be, or all.
-    doubted = [total.row for total in totals if total.proven]
-    others = (
-        layout.totals(cells, shares=True, keep=keep) for keep in [*zip(doubted[:_MOST_DOUBTS]), doubted]
-    )
+    doubted = [total.row for total in _totals(whole, shares=True) if total.proven]
+    choices = [(), *zip(doubted[:_MOST_DOUBTS]), doubted]
     found, errors = [], []
-    for dropped in {tuple(total.row for total in each): each for each in (totals, *others)}.values():
+    for totals in dict.fromkeys(_totals(whole, shares=True, keep=keep) for keep in choices):
         try:
-            priors = _read("range", _laid_out("range", width, height, cells, dropped), cells, dropped)
+            priors = _read("range", _laid_out("range", size, cells, totals))
             priors.hypotheses.settle()
         except InputError as error:
             errors.append(error)
@@ -111,97 +94,74 @@ def _readings(width: int, height: int, *cells: Cell) -> list[Priors]:
             found.append(priors._replace(like_totals=kept))
     if not found:
         raise errors[0]
-    return [priors._replace(doubtful=len(found) > 1) for priors in found]
+    return found
 
 
 def read_cases(value: Value) -> Priors:
     """Counts of past cases. No other range can say what a row is, so a sum of the rows above is a total."""
-    grid = trimmed(as_grid(value))
-    cells = tuple(chain.from_iterable(grid))
-    layout = _laid_out("counts", len(grid[0]), len(grid), cells)
-    totals = layout.totals(cells, shares=False)
-    for total in totals:
-        if total.proven and (total.heads or any(map(may_be_state, layout.table.labels or ()))):
+    grid = as_grid(value)
+    size, cells = (len(grid), len(grid[0])), tuple(chain.from_iterable(trimmed(grid)))
+    whole = _laid_out("counts", size, cells)
+    for total in (totals := _totals(whole, shares=False)):
+        if total.proven and (total.heads or any(map(may_be_state, whole.hypotheses.labels))):
+            reason = "If it is a total, leave it out of the selection; if a kind, rename it."
             raise InputError(
-                f"{quote(total.label)} may be a kind, or the total of other rows. If it is a total, leave it "
-                "out of the selection; if a kind, rename it.",
-                argument="counts",
+                f"{quote(total.label)} may be a kind, or the total of other rows. {reason}", argument="counts"
             )
-    return _read("counts", _laid_out("counts", len(grid[0]), len(grid), cells, totals), cells, totals)
+    return _read("counts", _laid_out("counts", size, cells, totals) if totals else whole)
 
 
-class _Layout(NamedTuple):
-    """Where everything is in a range of priors or counts, whatever shares it holds."""
-
-    table: Table
-    #: The hypotheses, as yet without their priors.
-    hypotheses: Hypotheses
-    outline: Outline
-    #: The header of each column of numbers, and what picks it out of the cells.
-    headers: tuple[Entry, ...]
-    pickers: Sequence[Picker]
-    #: Whether there is one column, of numbers between 0 and 1 but for a blank ``???``. It needs no reading.
-    is_shares: bool
-    #: Whether any label suggests a total, and whether the columns are opinions or ranks.
-    has_totals: bool
-    has_opinions: bool
-
-    def totals(self, cells: Sequence[Cell], *, shares: bool, keep: Collection[int] = ()) -> list[Total]:
-        """The rows, other than those to ``keep``, that may be totals."""
-        table = self.table
-        column = table.picker(table.used[0], range(table.height))([*cells, None])
-        return find_totals(table.labels or (), list(map(entry, column)), shares=shares, keep=keep)
+def _totals(priors: Priors, *, shares: bool, keep: Sequence[int] = ()) -> tuple[Total, ...]:
+    labels, rows = priors.hypotheses.labels, priors.outline.rows
+    return find_totals(rows, labels, priors.columns[0], shares=shares, keep=keep)
 
 
-def _laid_out(
-    argument: str, width: int, height: int, cells: Sequence[Cell], totals: Sequence[Total] = ()
-) -> _Layout:
-    """Shares are masked, so that a sweep works the layout out only once, unless they prove to be labels."""
-    shape = argument, width, height, tuple(total[:2] for total in totals) if totals else ()
-    layout = _layout(*shape, *[_SHARE if type(c) is float and 0 < c < 1 else c for c in cells])
-    return _layout(*shape, *cells) if _SHARE in layout.hypotheses.labels else layout
+def _laid_out(argument: str, size: Size, cells: Sequence[Cell], totals: tuple[Total, ...] = ()) -> Priors:
+    """The labels and the columns, which are as yet unread unless they are plain shares.
+
+    Only shares are masked, since they have no bearing on the layout unless they prove to be labels.
+    """
+    masked = [NUMBER if type(cell) is float and 0 < cell < 1 else cell for cell in cells]
+    (hypotheses, outline, headers, columns, _, _), is_plain = _masked(argument, size, totals, *masked)
+    if is_plain:
+        shares: Any = unmasked(columns[0], cells)
+        return Priors(Hypotheses(hypotheses.labels, hypotheses.unknown, shares), outline, headers, [shares])
+    if int in map(type, hypotheses.labels):
+        return _masked(argument, size, totals, *cells)[0]
+    return Priors(hypotheses, outline, headers, [unmasked(column, cells) for column in columns])
 
 
 @lru_cache(maxsize=32, typed=True)
-def _layout(
-    argument: str, width: int, height: int, totals: tuple[tuple[int, Label], ...], *cells: Cell
-) -> _Layout:
-    down, across = both_ways(cells, width, _LABEL_RULES)
-    if _oddness(down) != _oddness(across):
-        turn = _oddness(across) < _oddness(down)
-    else:
-        turn = any(map(_heads_priors, down.labels or ())) or width > max(height, 2)
-    table = across if turn else down
-    rows = tuple(sorted(set(table.filled).difference(dict(totals))))
-    used = [place for place in table.used if {table.columns[place][row] for row in rows} - {None, UNKNOWN}]
-    if not used:
+def _masked(argument: str, size: Size, totals: tuple[Total, ...], *cells: Any) -> tuple[Priors, bool]:
+    """The layout, and whether it is plain: one column of shares, with names or none, that needs no check."""
+    down, across = layout.both_ways(cells, size, layout.LabelRules(_are_labels, STATE_WORDS, says_rest))
+    seems_across = any(map(_heads_priors, down.labels.values())) or across.height > max(down.height, 2)
+    table = min((across, down) if seems_across else (down, across), key=_oddness)
+    rows = tuple(sorted(table.rows.keys() - {total.row for total in totals}))
+    columns = zip(table.headers, turned([table.rows[row] for row in rows]), strict=False)
+    filled = [(header, column) for header, column in columns if set(column) - {None, UNKNOWN}]
+    if not filled:
         reason = "it holds no numbers. Select the cells that do, with their labels if any."
         raise InputError(reason, argument=argument)
-    first = [table.columns[used[0]][row] for row in rows]
-    if _heads_priors(table.corner) and are_words(first):
+    if _heads_priors(table.corner) and are_words(filled[0][1]):
         raise InputError("its names are right of their numbers. Put them on the left.", argument=argument)
-    headers = tuple(_checked(argument, table.header(place)) for place in used)
-    labels = tuple(table.labels[row] if table.labels else None for row in rows)
-    unknown = find_unknown(argument, labels)
-    not_shares = [(at, cell) for at, cell in enumerate(first) if cell != _SHARE]
-    return _Layout(
-        table,
-        Hypotheses(labels, unknown),
-        Outline(width if turn else height, table.top, turn, rows, totals, table.corner),
-        headers,
-        [table.picker(place, rows) for place in used],
-        len(used) == 1 and not_shares in ([], [(unknown, None)]),
-        any(map(says_total, labels)),
-        argument == "range" and belief_table.has_opinions(headers),
-    )
+    labels, headers = tuple(map(table.labels.get, rows)), tuple(_checked(argument, h) for h, _ in filled)
+    hypotheses = Hypotheses(labels, find_unknown(argument, labels))
+    outline = Outline(rows, table.top, table.height, table.across, table.corner, totals)
+    others = [(row, cell) for row, cell in enumerate(filled[0][1]) if type(cell) is not int]
+    is_shares = len(filled) == 1 and others in ([], [(hypotheses.unknown, None)])
+    is_named = all(type(label) is str and not says_total(label) for label in labels)
+    is_plain = is_shares and (is_named or not (table.labels or table.across))
+    priors = Priors(hypotheses, outline, headers, [column for _, column in filled])
+    return priors, is_plain and not belief_table.has_opinions(headers)
 
 
 def _oddness(table: Table) -> int:
     """How far a table is from what a range can be: known headers, one column, or a belief table's width."""
-    headers = list(map(table.header, table.used))
+    headers = table.headers
     if belief_table.is_headed(headers) or (headers and all(belief_table.has_opinions([h]) for h in headers)):
         return 0
-    return {1: 1, 2: 2, 4: 3, 6: 3}.get(len(table.used), 4)
+    return {1: 1, 2: 2, 4: 3, 6: 3}.get(len(headers), 4)
 
 
 def _heads_priors(cell: Entry) -> bool:
@@ -212,15 +172,14 @@ def _are_labels(cells: Sequence[Entry], headers: Sequence[Entry]) -> bool:
     """Whether a first column is labels: by the headers, or because it holds what no chance can be."""
     if are_words(cells):
         return not all(map(says_rest, cells))
-    if (
-        headers
-        and not _heads_priors(headers[0])
-        and (key(headers[0]) in LABEL_WORDS or _heads_priors(headers[1]))
-    ):
+    own, following = headers or (None, None)
+    if not _heads_priors(own) and (key(own) in LABEL_WORDS or _heads_priors(following)):
         return True
-    numbers = [cell for cell in cells if type(cell) is float]
+    if int in map(type, cells):  # These are masked shares.
+        return False
     if len(cells) > 1 and all(is_value(cell) and exact(cell) is None for cell in cells):
         return True  # Intervals cannot be the Low of a belief table.
+    numbers = [cell for cell in cells if type(cell) is float]
     if len(numbers) == 1 or any(number % 1 for number in numbers) or len(set(numbers)) < len(numbers):
         return False
     return sum(numbers) != 100 and not all(map(_may_be_chance, cells))
@@ -233,56 +192,47 @@ def _may_be_chance(cell: Entry) -> bool:
         return False
 
 
-_LABEL_RULES = LabelRules(_are_labels, STATE_WORDS, says_rest)
-
-
-def _read(argument: str, layout: _Layout, cells: Sequence[Cell], totals: Sequence[Total]) -> Priors:
-    table, hypotheses, outline, headers, pickers, is_shares, _, has_opinions = layout
-    cells = [*cells, None]
-    columns = [pickers[0](cells)] if is_shares else [tuple(map(entry, pick(cells))) for pick in pickers]
-    extras: Sequence[Label] = ()
-    if has_opinions:
-        hypotheses = belief_table.read_corners(hypotheses, columns, headers)
-    elif len(columns) == 1:
-        if is_shares:
-            hypotheses = Hypotheses(hypotheses.labels, hypotheses.unknown, pickers[0](cells))
-        else:
-            hypotheses = hypotheses.with_priors(argument, columns[0], cases=argument == "counts")
-        if table.labels:
-            _check_labels(argument, hypotheses, columns[0], headed=bool(outline.top))
-        elif outline.across and not (outline.top or hypotheses.complete()):
-            entries.refuse_worked_out_ends(argument, turned(columns))
-    elif argument == "range":
-        hypotheses, extras = belief_table.read(hypotheses, columns, headers)
-    else:
-        reason = f"it has {len(columns)} columns of numbers. Select one, with its labels if any."
-        raise InputError(reason, argument=argument)
-    if hypotheses.belief:
-        return Priors(hypotheses, outline._replace(is_belief=True), totals=totals, extras=extras)
-    return Priors(hypotheses, outline, headers, columns, totals, (), extras)
-
-
 def _checked(argument: str, header: Entry) -> Entry:
     """The header, unless it may well be the first prior, or a slip for it."""
     if is_word(header) and not says_rest(header):
         if is_botched(str(header)) and not letters(str(header)).endswith(_PRIOR_HEADERS):
             reason = f"{quote(header)} is not a number. Type one, such as 0.25 or 25%."
             raise InputError(reason, argument=argument, place="first row")
-    elif header is not None and header not in _YEARS:
+    elif header is not None and (type(header) is int or header not in _YEARS):
         reason = "it may be a header or a hypothesis. Label it, or put a header of words above it."
         raise InputError(reason, argument=argument, place="first row")
     return header
 
 
-def _check_labels(argument: str, hypotheses: Hypotheses, cells: Sequence[Entry], *, headed: bool) -> None:
-    """Refuse numbers that may not be labels, and a row with no label that may not be a hypothesis."""
+def _read(argument: str, laid_out: Priors) -> Priors:
+    hypotheses, outline, headers, columns, extras, _ = laid_out
+    if argument == "range" and belief_table.has_opinions(headers):
+        hypotheses = belief_table.read_corners(hypotheses, columns, headers)
+    elif len(columns) == 1:
+        hypotheses = hypotheses.with_priors(argument, columns[0], cases=argument == "counts")
+        _check_labels(argument, hypotheses, columns[0], outline)
+    elif argument == "range":
+        hypotheses, extras = belief_table.read(hypotheses, columns, headers)
+    else:
+        reason = f"it has {len(columns)} columns of numbers. Select one, with its labels if any."
+        raise InputError(reason, argument=argument)
+    if hypotheses.belief:
+        return Priors(hypotheses, outline._replace(is_belief=True), extras=extras)
+    return Priors(hypotheses, outline, headers, columns, extras)
+
+
+def _check_labels(argument: str, hypotheses: Hypotheses, cells: Sequence[Entry], outline: Outline) -> None:
+    """Refuse numbers that may be the ends of ranges, and a row with no label that may be no hypothesis."""
     labels = hypotheses.labels
-    if argument == "range" and not headed and type(labels[0]) is float:
+    is_bare_row = outline.across and not (outline.top or hypotheses.labelled)
+    if is_bare_row and len(cells) < 4 and not hypotheses.complete():
+        refuse_worked_out_ends(argument, turned([cells]))
+    if argument == "range" and not outline.top and type(labels[0]) is float:
         # In percentage points, the low ends of priors are whole numbers too, but seldom 1, 2, 3.
         lows = [exact(key(label)) or 0.0 for label in labels]
         below = all(low <= (exact(cell) or 0.0) for low, cell in zip(lows, cells, strict=True))
         if below and lows[-1] >= lows[0] + len(lows):
-            raise entries.ends_error("its first column may be labels, or the low ends of the priors", "range")
+            raise ends_error("its first column may be labels, or the low ends of the priors", "range")
     if None in labels and hypotheses.labelled:
         row, numbers = labels.index(None), [[exact(cell)] for cell in cells]
         is_sum = any(numbers[row]) and rows_summed(numbers[row], numbers[:row], least=max(row, 2))

@@ -11,22 +11,20 @@ from typing import TypeAlias
 from ibayes.core.beliefs.problem import Label
 from ibayes.errors import InputError
 from ibayes.sheet import entries
-from ibayes.sheet.cells import Value
 from ibayes.sheet.declare import Part
-from ibayes.sheet.entries import Given
+from ibayes.sheet.ends import may_head_an_end, refuse_headed_ends, refuse_worked_out_ends
+from ibayes.sheet.entries import Given, exact
 from ibayes.sheet.hypotheses import Hypotheses
-from ibayes.sheet.labels import UNIT, Misfit, end_of, key, wording
-from ibayes.sheet.reading.layout import ACTION_WORDS, LABEL_WORDS, Table
+from ibayes.sheet.labels import UNIT, Misfit, key, wording
+from ibayes.sheet.reading.layout import ACTION_WORDS, LABEL_WORDS, Table, unmasked
 from ibayes.sheet.reading.priors import Priors
 from ibayes.sheet.reading.rows import ReadTable
 from ibayes.sheet.statement import TABLES, titles
-from ibayes.sheet.tables import is_blank, rows_of
-from ibayes.sheet.totals import SummaryFit, exact, fit_as_summary, rows_summed
+from ibayes.sheet.totals import SummaryFit, fit_as_summary, rows_summed
 from ibayes.sheet.values import is_value, quote
 
 _OUTCOMES, _PAYOFFS = Part.OUTCOMES, Part.PAYOFFS
 _EVIDENCE_OR_PAYOFFS = Part.LIKELIHOODS, _PAYOFFS
-_NOT_OUTCOMES = *_EVIDENCE_OR_PAYOFFS, Part.RATES
 _SUM = r"(?:(?:grand|sub|row)[- ]?)?totals?\b.*|.* totals?|sum"
 _DERIVED = (
     "sum|median|overall|diff(?:erence)?|max(?:imum)?|min(?:imum)?|product|joint|posteriors?|weighted|expected"
@@ -37,29 +35,27 @@ _SUMMARY = (
     r"|st(?:an)?d?(?:ard)?\.? ?dev\w*\.?|sd|variance|all|[\u03c3\u2211#]"
     r"|no\.|nr\.?|number|index|row|item|id|prior ?[x*\u00d7].*|(?:weight|prior) (?:low|high)"
 )
-_MAY_BE_DERIVED = rf"(?:{_DERIVED}|best|worst|highest|lowest|combined|gap|check)\b.*|"
+_MAY_BE_DERIVED = (
+    rf"(?:{_DERIVED}|best|worst|highest|lowest|combined|gap|check|net|profit|margin|payoff)\b.*|"
+)
+_CHANCE = r"probabilit(?:y|ies)|prob\.?|chance|likelihood|share|weight|base rate|p|%"
 #: What a header may suggest that its column is, the pattern of such headers, and where that matters.
 _SUGGESTIONS = (
     ("priors", r"priors?(?: prob\w*| belief| chance)?|rank(?:ing)?", TABLES),
-    ("chances", r"probabilit(?:y|ies)|prob\.?|chance|likelihood|share|weight|base rate|p|%", _NOT_OUTCOMES),
+    ("chances", _CHANCE, [*_EVIDENCE_OR_PAYOFFS, Part.RATES]),
     ("evidence", r"(?:test|evidence|likelihood|clue|signal)\b.*|.* test", [_PAYOFFS]),
     ("summary", _SUM, [_OUTCOMES]),
     ("summary", _SUMMARY, _EVIDENCE_OR_PAYOFFS),
     ("derived", _MAY_BE_DERIVED, _EVIDENCE_OR_PAYOFFS),
-    ("net", r"(?:net|profit|margin|payoff)\b.*", [_PAYOFFS]),
     ("labels", "|".join(LABEL_WORDS), TABLES),
     ("numbering", "|".join([*ACTION_WORDS, "no"]), TABLES),
 )  # fmt: skip
 _WAYS_TO_DERIVE: Sequence[Callable[[Sequence[float]], float]] = (
     fsum, prod, max, min, lambda row: fsum(row) / len(row), lambda row: max(row) - min(row),
 )  # fmt: skip
-_BOUND = re.compile(
-    rf"(?:[lu]cl|(?:lower|upper) (?:\S+ )?(?:bound|limit)|margin of error|standard error){UNIT}"
-)
-_Numbers: TypeAlias = Sequence[Sequence[float | None]]
-_Columns: TypeAlias = Sequence[Sequence[Given]]
 #: The most rows above it that a row beside a belief table is tried as the subtotal of.
 _REACH = 60
+_Columns: TypeAlias = Sequence[Sequence[Given]]
 
 
 def may_be_total(label: Label) -> Misfit:
@@ -71,46 +67,48 @@ def may_be_total(label: Label) -> Misfit:
     )
 
 
-def check_rows(priors: Priors, found: ReadTable, limits: Sequence[Value]) -> None:
-    """Refuse a total that is none, a hypothesis that may be one, and a doubtful row for ``???``."""
-    aligned, hypotheses = found.alignment, priors.hypotheses
-    indexes = {row: index for index, row in enumerate(aligned.rows) if row is not None}
+def check_totals(priors: Priors, found: ReadTable, *, doubtful: bool) -> None:
+    """Refuse a total that is none, and a hypothesis that may be one. ``doubtful`` priors read two ways."""
+    hypotheses, table, rows, totals, like_totals = found.alignment
+    values = {row: unmasked(cells, found.cells) for row, cells in table.rows.items()}
+    weights = dict(zip(rows, priors.hypotheses.stated(), strict=False))
 
-    def summaries(row: int) -> Iterator[SummaryFit]:
-        """How the row stands to all the rows above it, and to those since the last gap."""
-        above = sorted(other for other in indexes if other < row)
-        start = max((i for i in range(1, len(above)) if above[i] > above[i - 1] + 1), default=0)
+    def as_summary(row: int) -> Iterator[SummaryFit]:
+        """How the row stands to all the hypotheses above it, and to those since the last gap."""
+        above = [other for other in values if other < row and other in weights]
+        start = max((at for at in range(1, len(above)) if above[at] > above[at - 1] + 1), default=0)
         for parts in (above, above[start:]):
-            yield fit_as_summary(
-                found.lines(), row, parts, hypotheses.weights([indexes[other] for other in parts])
-            )
+            yield fit_as_summary(values[row], [values[part] for part in parts], map(weights.get, parts))
 
-    for row, label in aligned.totals:
-        theirs = [total for total in priors.totals if key(total.label) == key(label)]
+    for row, label in totals.items():
+        theirs = [total for total in priors.outline.totals if key(total.label) == key(label)]
         # A total that the priors prove, and that can be nothing else, stands whatever is beside it.
-        is_certain = any(total.proven for total in theirs) and not priors.doubtful
-        if not (is_certain or any(summary.fits for summary in summaries(row))):
-            reason = (
-                "is not a hypothesis, and not the sum of the rows above. Give it a prior, or leave it out"
-            )
-            raise may_be_total(label) if theirs else Misfit(f"{quote(label)} {reason}.")
-    for index in (*priors.like_totals, *aligned.like_totals) if indexes else ():
-        if (own := aligned.rows[index]) is not None and any(summary.telling for summary in summaries(own)):
+        is_certain = any(total.proven for total in theirs) and not doubtful
+        if not (is_certain or any(summary.fits for summary in as_summary(row))):
+            reason = "is not a hypothesis, and not the sum of the rows above. Give it a prior, or remove it."
+            raise may_be_total(label) if theirs else Misfit(f"{quote(label)} {reason}")
+    for index in (*priors.like_totals, *like_totals) if rows else ():
+        if (own := rows[index]) is not None and any(summary.telling for summary in as_summary(own)):
             raise may_be_total(hypotheses.labels[index])
-    if priors.outline.is_belief and not aligned.table.labels and len(indexes) > hypotheses.named:
-        rows = list(zip(*(map(exact, column) for column in found.columns), strict=True))
-        is_mean = len(found.columns) > 1 and any(s.fits and s.telling for s in summaries(max(indexes)))
-        # With lo or hi, ??? needs no row. Priors without labels have no row of totals beside them.
-        has_limits = not all(map(is_blank, chain.from_iterable(map(rows_of, limits))))
-        suspect = has_limits or (hypotheses.labelled and (is_mean or _looks_worked_out(rows)))
-        if _has_sum(rows) or (suspect and _ends_among_the_others(rows)):
-            raise InputError(
-                "one of its rows may be a total or a mean of those above, or the values of a hypothesis or "
-                "of ???. Include the column of labels, or leave a total out of the selection."
-            )
 
 
-def _has_sum(rows: _Numbers) -> bool:
+def check_extra_row(hypotheses: Hypotheses, columns: _Columns, *, has_limits: bool) -> None:
+    """Refuse a row for ``???`` beside a belief table, which does not show whether its priors had a total."""
+    rows = [[exact(cell) for cell in row] for row in zip(*columns, strict=True)]
+    *above, last = rows
+    # A new number of three figures, or the mean of every column, is too exact for a guess at ???.
+    is_exact = any(x and x != float(f"{x:.2g}") and x not in others for *others, x in zip(*rows, strict=True))
+    is_mean = len(columns) > 1 and all(fit_as_summary(last, above, hypotheses.stated()))
+    # With lo or hi, ??? needs no row. Priors without labels have no row of means beside them.
+    suspect = has_limits or (hypotheses.labelled and (is_exact or is_mean))
+    if _has_sum(rows) or (suspect and _ends_among_the_others(rows)):
+        raise InputError(
+            "one of its rows may be a total or a mean of those above, or the values of a hypothesis or "
+            "of ???. Include the column of labels, or leave a total out of the selection."
+        )
+
+
+def _has_sum(rows: Sequence[Sequence[float | None]]) -> bool:
     """Whether a row, other than one of zeros, is the sum of some just above it."""
     return any(
         any(row) and rows_summed(row, reversed(rows[0 if at == len(rows) - 1 else max(0, at - _REACH) : at]))
@@ -118,35 +116,26 @@ def _has_sum(rows: _Numbers) -> bool:
     )
 
 
-def _ends_among_the_others(rows: _Numbers) -> bool:
+def _ends_among_the_others(rows: Sequence[Sequence[float | None]]) -> bool:
     """Whether the last row lies, in every column, where a mean or an expected value could."""
     columns = ([0.0, *(number or 0.0 for number in column)] for column in zip(*rows, strict=True))
     within = all(min(above) <= last <= max(above) for *above, last in columns)
     return within and any(rows[-1]) and None not in rows[-1]
 
 
-def _looks_worked_out(rows: _Numbers) -> bool:
-    """Whether the last row has a new number of three figures, which is too exact for a guess at ``???``."""
-    columns = zip(*rows, strict=True)
-    return any(last and last != float(f"{last:.2g}") and last not in above for *above, last in columns)
-
-
 def checked_columns(priors: Priors, part: Part, found: ReadTable, earlier: Iterable[ReadTable]) -> ReadTable:
     """The table without the priors' own columns. Every other column counts, or else is refused."""
     table, headers, columns = found.alignment.table, found.headers, found.columns
-    several = len(columns) > 1
-    if several and not table.labels and type(columns[0][0]) is str and _are_bands(columns[0]):
+    if len(columns) > 1 and not table.labels and type(columns[0][0]) is str and _are_bands(columns[0]):
         raise _doubt(part, headers[0], "may be labels", "include the labels before it")
-    if table.headers is None:
+    if not table.top:
         if part is not _OUTCOMES:
-            _check_unheaded(priors, part, table, columns)
+            _check_unheaded(priors, part, found.alignment.table, columns)
         return found
-    for other in earlier:
-        for header, column in zip(other.headers, other.columns, strict=True):
-            if header is not None and (header, column) in zip(headers, columns, strict=True):
-                raise InputError(f"the column {quote(header)} is in both tables. Leave it out of one.")
-    suggested = _suggestions(headers, part, priors.headers)
-    if not suggested:
+    for header, column in chain(*(zip(other.headers, other.columns, strict=True) for other in earlier)):
+        if header is not None and (header, column) in zip(headers, columns, strict=True):
+            raise InputError(f"the column {quote(header)} is in both tables. Leave it out of one.")
+    if not (suggested := _suggestions(headers, part, priors.headers)):
         return found
     kept = [at for at in range(len(headers)) if "priors" not in suggested[at]]
     for header, column, kinds in zip(headers, columns, suggested, strict=True):
@@ -160,19 +149,22 @@ def checked_columns(priors: Priors, part: Part, found: ReadTable, earlier: Itera
         if kept[1] > 1 or _may_be_labels(suggested[0], columns[0]):
             raise _doubt(part, headers[0], "may be labels", "include the labels before it")
     if part is not _OUTCOMES:
-        refuse_ends(priors.hypotheses, headers, columns)
+        refuse_headed_ends(priors.hypotheses, headers, columns)
     for at, place in enumerate(kept):
         if suggested[place] and (reason := _other_meaning(priors, part, suggested[place], columns, at)):
             raise _doubt(part, headers[at], reason)
-    places = [found.places[at] for at in kept]
-    return replace(found, names=titles(part, headers), columns=columns, places=places, headers=headers)
+    places, names = [found.places[at] for at in kept], titles(part, headers)
+    skipped = [header for at, header in enumerate(found.headers) if at not in kept]
+    return replace(found, names=names, columns=columns, headers=headers, places=places, skipped=skipped)
 
 
 def _check_unheaded(priors: Priors, part: Part, table: Table, columns: _Columns) -> None:
-    entries.refuse_worked_out_ends("", columns)
-    if table.across and not table.labels:
-        entries.refuse_worked_out_ends("", list(zip(*columns, strict=True))[: len(table.filled)])
-    if len(columns) > 1 and len(table.filled) > 1 and _holds_priors(priors, columns[0]):
+    refuse_worked_out_ends("", columns)
+    if len(columns) == 2:  # Taking a low and a high from 1, or from a budget, turns them round.
+        refuse_worked_out_ends("", columns[::-1])
+    if table.across and not table.labels and len(table.rows) < 4:
+        refuse_worked_out_ends("", list(zip(*columns, strict=True))[: len(table.rows)])
+    if len(columns) > 1 and len(table.rows) > 1 and _holds_priors(priors, columns[0]):
         raise _doubt(part, None, "equals the priors, so it may be them", "head it")
 
 
@@ -183,8 +175,7 @@ def _suggestions(headers: tuple[Label, ...], part: Part, of_priors: tuple[Label,
     patterns = [(kind, f"(?:{pattern}){UNIT}") for kind, pattern, parts in _SUGGESTIONS if part in parts]
     patterns += [("priors", re.escape(text)) for text in own if len(headers) > 1]
     found = [{kind for kind, pattern in patterns if re.fullmatch(pattern, text)} for text in texts]
-    has_ends = any(end_of(text) is not None or _BOUND.fullmatch(text) for text in texts)
-    return found if has_ends or any(found) else []
+    return found if any(found) or any(map(may_head_an_end, headers)) else []
 
 
 def _may_be_labels(suggested: set[str], cells: Sequence[Given]) -> bool:
@@ -204,17 +195,15 @@ def _other_meaning(priors: Priors, part: Part, suggested: set[str], columns: _Co
     fractions = "evidence" in suggested and any((exact(cell) or 0) % 1 for cell in cells)
     if fractions and _are_chances(cells) and not all(map(_are_chances, columns)):
         return "may be likelihoods"
-    parts = _numbers(priors.hypotheses, columns[at - 2 : at + 1]) if "net" in suggested and at > 1 else ()
-    if parts and all(isclose(net, gross - cost) for gross, cost, net in parts):
-        raise InputError(
-            "one column is the difference of the two before it, so they may be parts of one payoff. Select "
-            "one column for each action."
-        )
-    rows = _numbers(priors.hypotheses, columns) if "derived" in suggested and len(columns) > 2 else ()
-    if rows and any(
-        all(isclose(row[at], derive(row[:at] + row[at + 1 :])) for row in rows) for derive in _WAYS_TO_DERIVE
-    ):
-        return "may be worked out from the others"
+    if "derived" in suggested and len(columns) > 2 and (rows := priors.hypotheses.exact_rows(columns)):
+        if at > 1 and all(isclose(row[at], row[at - 2] - row[at - 1]) for row in rows):
+            raise InputError(
+                "one column is the difference of the two before it, so they may be parts of one payoff. "
+                "Select one column for each action."
+            )
+        for derive in _WAYS_TO_DERIVE:
+            if all(isclose(row[at], derive(row[:at] + row[at + 1 :])) for row in rows):
+                return "may be worked out from the others"
     return None
 
 
@@ -229,14 +218,12 @@ def _doubt(part: Part, header: Label, may_be: str, remedy: str = "rename it") ->
 def _holds_priors(priors: Priors, cells: Sequence[Given]) -> bool:
     """Whether a column has the numbers of one of the priors' own. That of ``???`` may be left blank."""
     theirs: _Columns = priors.columns or [priors.hypotheses.stated()]
-    for own in theirs:
-        first_differs = type(cells[0]) is float is type(own[0]) and cells[0] != own[0]
-        if not first_differs and all(map(_is_same, cells, own)):
-            return True
-    return False
+    return any(all(map(_is_same, cells, own)) for own in theirs)
 
 
 def _is_same(cell: Given, prior: Given) -> bool:
+    if type(cell) is float is type(prior):
+        return cell == prior
     return cell in (None, prior) or (exact(cell) is not None and exact(cell) == exact(prior))
 
 
@@ -254,28 +241,3 @@ def _are_bands(cells: Sequence[Given]) -> bool:
     spans = sorted(map(entries.span, filled))
     ends = [end for end in chain(*spans) if isfinite(end)]
     return max(ends, default=0) >= 10 and all(b[0] - a[1] in (0, 1) for a, b in pairwise(spans))
-
-
-def _numbers(hypotheses: Hypotheses, columns: _Columns) -> list[list[float]]:
-    """The rows of the named hypotheses in which every cell is one number."""
-    rows = enumerate(zip(*(map(exact, column[: len(hypotheses.labels)]) for column in columns), strict=True))
-    return [[n or 0.0 for n in row] for at, row in rows if at != hypotheses.unknown and None not in row]
-
-
-def refuse_ends(hypotheses: Hypotheses, headers: Sequence[Label], columns: _Columns) -> None:
-    """Refuse columns that are headed as the ends or the points of one estimate."""
-    texts, groups = list(map(wording, headers)), dict[str, list[int]]()
-    # P5 and P10 may be two of the plans P1 to P12.
-    numbered = any(re.fullmatch(r"p\d+", text) and end_of(text) is None for text in texts)
-    for at, text in enumerate(texts):
-        if _BOUND.fullmatch(text):
-            raise entries.ends_error(f"the column {quote(headers[at])} is headed as part of a range")
-        if (stem := end_of(text)) is not None and not numbered:
-            groups.setdefault(stem, []).append(at)
-    for stem, group in groups.items():
-        # "Bid low" and "Bid high" may be two actions, and so may two that are named after hypotheses.
-        may_be_names = stem or set(map(wording, hypotheses.labels)).issuperset(texts[at] for at in group)
-        rows = _numbers(hypotheses, [columns[at] for at in group])
-        if len(group) > 1 and (not may_be_names or (rows and all(row == sorted(row) for row in rows))):
-            first, last = quote(headers[group[0]]), quote(headers[group[-1]])
-            raise entries.ends_error(f"{first} and {last} are headed as the ends of an interval")
