@@ -50,13 +50,15 @@ def test_a_table_that_is_set_is_never_overwritten(source, ibayes, monkeypatch):
 
 
 @pytest.mark.parametrize("command", ["recalc", "freeze"])
-def test_nor_does_a_saved_workbook_overwrite_that_table(command, ibayes):
+@pytest.mark.parametrize(("path", "target"), [("counts.xlsx", "counts.xlsx"), ("data/model.xlsx", "data")])
+def test_nor_does_a_saved_workbook_overwrite_that_table(command, path, target, ibayes):
     table = openpyxl.Workbook()
     table.active["A1"], table.active["A2"] = 5, 6
-    table.save("counts.xlsx")
-    before = Path("counts.xlsx").read_bytes()
-    status, _, err = ibayes(command, "model.xlsx", "--set", "Model!B1:B2=@counts.xlsx", "-o", "counts.xlsx")
-    assert Path("counts.xlsx").read_bytes() == before
+    Path("data").mkdir()
+    table.save(path)
+    before = Path(path).read_bytes()
+    status, _, err = ibayes(command, "model.xlsx", "--set", f"Model!B1:B2=@{path}", "-o", target)
+    assert Path(path).read_bytes() == before
     assert status == 2 and "would overwrite" in err
 
 

@@ -43,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
     target = Path(args.target, source.name) if into_folder else Path(args.target)
     if atomic.same_file(source, target):
         raise IbayesError(f"Freezing {source} over itself would lose its formulas. Give -o another path.")
+    options.check_tables_are_kept(args, [target])
     job = Recalculation(typed=args.set, partial=args.partial, seed=args.seed, freeze=True)
     (outcome,) = workbooks.run(job, [source], [target], Workers(), make_folders=into_folder)
     if outcome.target:

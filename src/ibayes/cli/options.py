@@ -3,8 +3,10 @@
 import argparse
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ibayes.errors import IbayesError, WorkbookError
@@ -90,25 +92,26 @@ def load_tables(args: argparse.Namespace) -> None:
         if value.startswith("@") and value[1:]:
             from ibayes.batch.setting.table_file import TableFile
 
-            _check_not_a_target(args, path(value[1:]))
             try:
                 args.set[at] = name, TableFile(value, source(args, path(value[1:])))
             except WorkbookError as error:
                 args.set[at] = name, TableFile(value, error)
+    # A command takes one -o, or several. One that saves into a folder checks each file's path too.
+    check_tables_are_kept(args, getattr(args, "targets", [getattr(args, "target", None)]))
 
 
-def _check_not_a_target(args: argparse.Namespace, table: str) -> None:
-    from ibayes.xlsx.files.atomic import same_file
+def check_tables_are_kept(args: argparse.Namespace, targets: Iterable[str | Path | None]) -> None:
+    """Refuse to save over a file that ``load_tables`` read."""
+    for target, table in product(filter(None, targets), table_paths(args)):
+        from ibayes.xlsx.files.atomic import same_file
 
-    # A command takes one -o, or several.
-    for target in getattr(args, "targets", [getattr(args, "target", None)]):
-        if target and same_file(target, table):
+        if same_file(target, table):
             raise IbayesError(f"That would overwrite {target}, which --set reads. Give -o another path.")
 
 
 def table_paths(args: argparse.Namespace) -> list[str]:
     """The files that ``load_tables`` read, which no result may replace."""
-    return [path(value.text[1:]) for _, value in args.set if not isinstance(value, str)]
+    return [path(value.text[1:]) for _, value in getattr(args, "set", ()) if not isinstance(value, str)]
 
 
 def add_partial(parser: argparse.ArgumentParser) -> None:

@@ -54,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
     into_folder = args.target is not None and (many or paths.means_folder(args.target))
     if into_folder:
         targets = paths.in_folder(sources, args.target)
+        options.check_tables_are_kept(args, targets)
     else:
         targets = sources if args.in_place else [] if args.target is None else [Path(args.target)]
     in_full = args.json or args.all
