@@ -5,7 +5,7 @@ import re
 from ibayes.batch.named_cells import NamedCells
 from ibayes.batch.setting.typed import FORMAT_LITERALS, is_date_format
 from ibayes.plots.columns import label
-from ibayes.plots.notation import Notation, as_typed, is_bounded
+from ibayes.plots.notation import Notation
 from ibayes.sheet.cells import Cell
 from ibayes.xlsx.address import Position
 from ibayes.xlsx.workbook.oddities import date_of
@@ -38,12 +38,7 @@ def typed(book: NamedCells, cell: Position, value: Cell) -> str:
         return label(value)
     if day := as_date(book, cell, value):
         return day
-    own = notation(book, cell)
-    if own is None or not is_bounded(value):
-        return as_typed(value)
-    size = as_typed(float(f"{abs(value) * 100:.15g}") if own.percent else abs(value))
-    size += "0" * (bool(own.symbol) and size[-2:-1] == ".")
-    return f"{'-' * (value < 0)}{own.symbol}{size}{'%' * own.percent}{own.unit}"
+    return (notation(book, cell) or Notation()).typed(value)
 
 
 def as_date(book: NamedCells, cell: Position, value: Cell) -> str:

@@ -31,6 +31,14 @@ class Notation(NamedTuple):
     symbol: str = ""
     unit: str = ""
 
+    def typed(self, number: float) -> str:
+        """A number that the user gave, with the digits that it has."""
+        if not is_bounded(number):
+            return as_typed(number)
+        size = as_typed(float(f"{abs(number) * 100:.15g}") if self.percent else abs(number))
+        size += "0" * (bool(self.symbol) and size[-2:-1] == ".")
+        return f"{'-' * (number < 0)}{self.symbol}{size}{'%' * self.percent}{self.unit}"
+
     def fitted(self, numbers: Iterable[float]) -> "Notation":
         """With enough decimals to tell those numbers apart."""
         found = list(filter(is_bounded, numbers)) or [0.0]

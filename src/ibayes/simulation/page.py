@@ -108,8 +108,8 @@ def _subtitle(study: Study, gate: Gate) -> str:
     parts = [
         f"Amounts are in {unit}." * bool(unit),
         "Less is better." if stakes.attitude.minimise else "More is better.",
-        f"The target is {wording.typed(notation, stakes.target)}.",
-        f"The risk tolerance is {wording.typed(notation, risk)}." if risk else "",
+        f"The target is {notation.typed(stakes.target)}.",
+        f"The risk tolerance is {notation.typed(risk)}." if risk else "",
     ]
     return " ".join(filter(None, parts))
 
@@ -258,7 +258,7 @@ def _wrong(study: Study, bearable: str) -> Section | None:
     section = _table(
         "If the model itself is wrong" if has_limits else "Allowing for risk",
         [[row[at] for at in kept] for row in rows],
-        f"a chance of {wording.typed(CHANCE, stakes.unknown)}" * bool(stakes.unknown),
+        f"a chance of {CHANCE.typed(stakes.unknown)}" * bool(stakes.unknown),
     )
     section.rows = [
         [name, *(cell._replace(look=f"number {_LOOKS.get(cell.text, '')}") for cell in figures)]
@@ -277,7 +277,7 @@ def _inputs(plan: Plan, shown: Sequence[bool]) -> Section | None:
     for each in (each for each, seen in zip(plan.inputs, shown, strict=True) if seen):
         shape, figures, _ = each.distribution
         notation = CHANCE if shape is EVENT else AMOUNT if shape is RATE else _notation(plan, each)
-        stated = ", ".join(f"{name} {wording.typed(notation, figure)}" for name, figure in figures.items())
+        stated = ", ".join(f"{name} {notation.typed(figure)}" for name, figure in figures.items())
         rows.append(list(map(PageCell, (in_words(each.name), shape.name, stated))))
     header = list(map(PageCell, ("Input", "Distribution", "As stated")))
     return Section("What is uncertain", header, rows) if rows else None

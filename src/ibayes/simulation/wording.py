@@ -9,7 +9,7 @@ import numpy as np
 from ibayes.batch import number_formats
 from ibayes.core.beliefs.problem import Attitude
 from ibayes.core.decisions.choices import UNDECIDED
-from ibayes.plots.notation import AMOUNT, CHANCE, Notation, as_typed
+from ibayes.plots.notation import AMOUNT, CHANCE, Notation
 from ibayes.simulation.sampling import MOST_TRIALS
 from ibayes.simulation.study import Study
 from ibayes.simulation.weighing import utilities
@@ -62,12 +62,6 @@ def roughly(notation: Notation, amounts: Sequence[float]) -> list[str]:
     return [notation.nearest(round(amount, places)) for amount in amounts]
 
 
-def typed(notation: Notation, number: float) -> str:
-    """A number that the user gave, with the digits that it has."""
-    size = as_typed(float(f"{abs(number) * (100 if notation.percent else 1):.15g}"))
-    return f"{'-' * (number < 0)}{notation.symbol}{size}{'%' * notation.percent}{notation.unit}"
-
-
 def notes(study: Study, found: Finding) -> list[str]:
     """The finding's cautions, and the notes on the inputs and on the workbook's formulas."""
     return [
@@ -114,7 +108,7 @@ class _Words:
         self._leader, self._runner_up = self._weighing.leader, self._weighing.runner_up
         self._margin = self._weighing.margins[self._leader, self._runner_up]
         self._measure = measure(self._stakes.attitude)
-        self._wrong = f"a {typed(CHANCE, self._stakes.unknown)} chance that the model is wrong"
+        self._wrong = f"a {CHANCE.typed(self._stakes.unknown)} chance that the model is wrong"
 
     def _name(self, at: int) -> str:
         return "the target" if self._is_alone and at else f"“{self._weighing.names[at]}”"
@@ -126,7 +120,7 @@ class _Words:
     def _standing(self) -> str:
         first, second = (0, 1) if self._is_alone else (self._leader, self._runner_up)
         if self._is_alone:
-            rival = f"a target of {typed(self._notation, self._stakes.target)}"
+            rival = f"a target of {self._notation.typed(self._stakes.target)}"
         else:
             rival = f"{self._value(second)} for {self._name(second)}"
         return f"The {self._measure} of {self._name(first)} is {self._value(first)}, against {rival}."
