@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 __all__ = ["flip", "plan", "profile", "shortfall"]
 
 #: A frame's columns need names of their own.
-_FLIP_COLUMNS = ("Input", "Now", "Flips below", "Then below", "Flips above", "Then above")
+_FLIP_HEADER = ("Input", "Now", "Flips below", "Then below", "Flips above", "Then above")
 
 
 @twin_of(analyses.IBAYES_SHORTFALL)
@@ -52,7 +52,7 @@ def profile(
 ) -> "pd.DataFrame":
     """The chance of each amount or less, indexed by action."""
     rows = solve(analyses.IBAYES_PROFILE, belief, payoffs, lo, hi, goal, risk)
-    return frame(analyses.PROFILE_HEADER, rows, partial(_curves, rows), means=analyses.IBAYES_PROFILE.columns)
+    return frame(analyses.PROFILE_COLUMNS, rows, partial(_curves, rows))
 
 
 def _curves(rows: Sequence[ProfileRow]) -> "Chart":
@@ -74,8 +74,8 @@ def flip(
 ) -> "pd.DataFrame":
     """How far each input must move to change the choice; NaN where it cannot."""
     rows = solve(analyses.IBAYES_FLIP, belief, likelihoods, payoffs, lo, hi, rule, goal, risk)
-    shown = with_nan(row[: len(_FLIP_COLUMNS)] for row in rows)
-    return frame(_FLIP_COLUMNS, shown, partial(_tornado, rows), means=analyses.IBAYES_FLIP.columns)
+    shown = with_nan(row[: len(_FLIP_HEADER)] for row in rows)
+    return frame(analyses.FLIP_COLUMNS, shown, partial(_tornado, rows), header=_FLIP_HEADER)
 
 
 def _tornado(rows: Sequence[Sensitivity]) -> "Chart":
@@ -102,4 +102,4 @@ def plan(
     with reading("tests"):
         stated = tests_of(tests)
     steps = solve(analyses.IBAYES_PLAN, belief, stated, payoffs, lo, hi, goal, risk)
-    return frame(analyses.PLAN_HEADER, with_nan(steps), means=analyses.IBAYES_PLAN.columns)
+    return frame(analyses.PLAN_COLUMNS, with_nan(steps))

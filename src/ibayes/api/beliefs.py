@@ -20,8 +20,7 @@ from ibayes.core.beliefs.problem import Label
 from ibayes.core.decisions.margins import Lead
 from ibayes.errors import InputError
 from ibayes.sheet.functions import beliefs, decisions, information
-from ibayes.sheet.functions.decisions import DECIDE_HEADER, PerAction
-from ibayes.sheet.functions.information import PREVIEW_HEADER
+from ibayes.sheet.functions.decisions import PerAction
 from ibayes.sheet.reading.priors import Priors as ReadPriors
 
 if TYPE_CHECKING:
@@ -45,7 +44,8 @@ def _is_one_column(payoffs: Any, answer: PerAction) -> bool:
 
 
 def _series(actions: Sequence[Label], values: Sequence[float]) -> "pd.Series":
-    return frame(("Action", "value"), list(zip(actions, values, strict=True)))["value"].rename(None)
+    rows = list(zip(actions, values, strict=True))
+    return frame((), rows, header=("Action", "value"))["value"].rename(None)
 
 
 @twin_of(beliefs.IBAYES_UPDATE)
@@ -68,7 +68,8 @@ def trials(belief: Priors, rates: Table, M: float, N: float, unknown: RatePrior 
 @twin_of(beliefs.IBAYES_PATH)
 def path(belief: Priors, likelihoods: Table, unknown: Entry = None) -> "pd.DataFrame":
     """The probabilities before any evidence and after each piece."""
-    return frame(*solve(beliefs.IBAYES_PATH, belief, likelihoods, unknown), means=beliefs.IBAYES_PATH.columns)
+    header, rows = solve(beliefs.IBAYES_PATH, belief, likelihoods, unknown)
+    return frame(beliefs.IBAYES_PATH.columns, rows, header=header)
 
 
 @twin_of(beliefs.IBAYES_PRIORS)
@@ -106,7 +107,7 @@ def decide(
     """Each action's expected value, greatest regret and status."""
     answer = solve(decisions.IBAYES_DECIDE, belief, payoffs, lo, hi, goal, risk)
     rows = [(name, *verdict) for name, verdict in zip(*answer, strict=True)]
-    return frame(DECIDE_HEADER, rows, means=decisions.IBAYES_DECIDE.columns)
+    return frame(decisions.DECIDE_COLUMNS, rows)
 
 
 @twin_of(decisions.IBAYES_CHOOSE)
@@ -148,7 +149,7 @@ def preview(
 ) -> "pd.DataFrame":
     """The chance of each result of a test, and the choice that would follow."""
     rows = solve(information.IBAYES_PREVIEW, belief, outcomes, payoffs, lo, hi, goal, risk)
-    return frame(PREVIEW_HEADER, rows, means=information.IBAYES_PREVIEW.columns)
+    return frame(information.PREVIEW_COLUMNS, rows)
 
 
 @twin_of(information.IBAYES_VOI)
@@ -170,7 +171,7 @@ def voi(
         outcomes = with_tests(outcomes)
     answer = solve(information.IBAYES_VOI, belief, outcomes, payoffs, lo, hi, goal, risk)
     if isinstance(answer, list):
-        return frame(information.LEARN_HEADER, answer, means=information.LEARN_COLUMNS)
+        return frame(information.LEARN_COLUMNS, answer)
     return Interval(*answer)
 
 

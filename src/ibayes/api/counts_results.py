@@ -129,7 +129,7 @@ def options_frame(options: "Options") -> "pd.DataFrame":
         for row in options.rows()
     ]
     curve = partial(_chart, "of_gains", *options.decision.curve) if options.decision.test else None
-    return frame([column.header for column in columns], rows, curve, means=columns)
+    return frame(columns, rows, curve)
 
 
 def _chart(kind: str, *arguments: Any, **options: Any) -> "Chart":

@@ -11,7 +11,7 @@ from ibayes.sheet import belief_table
 from ibayes.sheet.functions.beliefs import IBAYES_UPDATE
 from ibayes.sheet.hypotheses import Beliefs
 from ibayes.sheet.labels import locate, repeated
-from ibayes.sheet.result_columns import ResultColumn
+from ibayes.sheet.result_columns import ResultColumn, header_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -212,7 +212,7 @@ class Belief(Mapping[Label, Interval]):
     def to_frame(self) -> "pd.DataFrame":
         """The belief table, indexed by hypothesis. It can be passed back in place of this belief."""
         table = belief_table.columns(self.rows)
-        return frame(list(table), list(zip(*table.values(), strict=True)), means=IBAYES_UPDATE.columns)
+        return frame(IBAYES_UPDATE.columns, list(zip(*table.values(), strict=True)), header=list(table))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each hypothesis's range of probability, on these axes or on a new figure."""
@@ -225,7 +225,7 @@ class Belief(Mapping[Label, Interval]):
 
     def _probabilities(self) -> Any:
         rows = zip(self.rows.names, *self.rows.belief.probabilities(), strict=True)
-        return frame(belief_table.HEADER[:3], list(rows), means=IBAYES_UPDATE.columns)
+        return frame(IBAYES_UPDATE.columns, list(rows))
 
     def __repr__(self) -> str:
         rows = zip(self.rows.names, *self.rows.belief.probabilities(), strict=True)
@@ -233,24 +233,25 @@ class Belief(Mapping[Label, Interval]):
 
 
 def frame(
-    header: Sequence[str],
+    columns: Sequence[ResultColumn],
     rows: Sequence[Sequence[Any]],
     chart: "Callable[[], Chart] | None" = None,
     keys: int = 1,
     *,
-    means: Sequence[ResultColumn] = (),
+    header: Sequence[str] = (),
 ) -> "pd.DataFrame":
     """A table as a DataFrame, indexed by its first ``keys`` columns. ``chart`` is for its ``plot()``.
 
-    ``means`` says what the columns mean, from which a chart can be chosen.
+    Without one, a chart is chosen by what the ``columns`` mean. ``header`` replaces their own headers.
     """
     import pandas as pd
 
     from ibayes.api.frames import ResultFrame
 
+    header = header or header_of(columns)
     levels = [pd.Index([row[key] for row in rows], name=header[key]) for key in range(keys)]
     index = pd.MultiIndex.from_arrays(levels) if keys > 1 else levels[0]
     table = ResultFrame([row[keys:] for row in rows], index=index, columns=list(header[keys:]))
     table._chart = chart
-    object.__setattr__(table, "_means", means)
+    object.__setattr__(table, "_means", columns)
     return table

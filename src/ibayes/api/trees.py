@@ -15,8 +15,7 @@ from ibayes.errors import InputError
 from ibayes.sheet.functions.trees import (
     IBAYES_TREE,
     PATHS_COLUMNS,
-    PATHS_HEADER,
-    TREE_HEADER,
+    TREE_COLUMNS,
     RolledBack,
 )
 
@@ -44,10 +43,10 @@ def tree(
     """
     answer = solve(IBAYES_TREE, branches_of(branches), lo, hi, goal, risk, show)
     if not isinstance(answer, RolledBack):
-        return frame(PATHS_HEADER, answer, keys=2, means=PATHS_COLUMNS)
+        return frame(PATHS_COLUMNS, answer, keys=2)
     rows = [*filter(None, answer.rows)]
     drawing = partial(_drawn, answer.tree, rows)
-    return frame(TREE_HEADER, with_nan(rows), drawing, keys=2, means=IBAYES_TREE.columns)
+    return frame(TREE_COLUMNS, with_nan(rows), drawing, keys=2)
 
 
 def _drawn(tree: Tree, worths: Sequence[Sequence[Any]]) -> "Chart":

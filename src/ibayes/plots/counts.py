@@ -8,7 +8,7 @@ from ibayes.plots.canvas import Chart
 from ibayes.plots.curves import Curve
 from ibayes.plots.notation import CHANCE
 from ibayes.sheet.functions import FUNCTIONS
-from ibayes.sheet.result_columns import ResultColumn
+from ibayes.sheet.result_columns import ResultColumn, header_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +23,7 @@ def of_parts(function_name: str, parts: "pd.DataFrame", *, labelled: bool) -> Ch
     own = (column._replace(title=function.title) if column.end else column for column in function.columns)
     columns = (ResultColumn("Row"), *own)
     rows = [(label if labelled else "", *figures) for label, *figures in parts.itertuples(name=None)]
-    return charts.chart(columns, [column.header for column in columns], rows)
+    return charts.chart(columns, header_of(columns), rows)
 
 
 def of_gains(trials: Sequence[float], gains: Sequence[float]) -> Chart:

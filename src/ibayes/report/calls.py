@@ -24,7 +24,7 @@ from ibayes.sheet.functions import FUNCTIONS
 from ibayes.sheet.functions.counts import SUCCESSION_DECIDE
 from ibayes.sheet.functions.decisions import PerAction
 from ibayes.sheet.remainder import remainder_caution
-from ibayes.sheet.result_columns import End, Quantity, ResultColumn, Role
+from ibayes.sheet.result_columns import End, Quantity, ResultColumn, Role, header_of
 from ibayes.sheet.values import read_number
 from ibayes.xlsx.address import Area
 
@@ -107,7 +107,7 @@ class CallReader:
                 or (function.title if function and result.root else "Result"),
                 remark=self._place(result),
             )
-        grid, headers = self._gate.read(area), [column.header for column in function.columns]
+        grid, headers = self._gate.read(area), header_of(function.columns)
         rows: Grid
         notations: dict[int, Notation]
         if _runs_across(cells, headers, is_headed=function.headed):
@@ -182,7 +182,7 @@ def _meanings(result: CallResult, cells: Grid) -> list[ResultColumn]:
     function = result.function
     if function is None:
         return []
-    declared, headers = function.columns, [column.header for column in function.columns]
+    declared, headers = function.columns, header_of(function.columns)
     if not result.root:
         is_whole = function.headed and list(cells[0][: len(headers)]) == headers and len(cells) > 1
         return list(declared) if is_whole else []

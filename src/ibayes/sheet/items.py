@@ -12,7 +12,7 @@ from ibayes.sheet import entries
 from ibayes.sheet.cells import Grid
 from ibayes.sheet.count_kinds import NUMBER, read_one
 from ibayes.sheet.entries import Entry
-from ibayes.sheet.result_columns import ResultColumn
+from ibayes.sheet.result_columns import ResultColumn, header_of
 from ibayes.sheet.tables import Lines
 from ibayes.sheet.totals import rows_summed
 from ibayes.sheet.values import is_word
@@ -44,7 +44,7 @@ class Items(NamedTuple):
         """Each item's results, level with the item's row."""
         table: list[Any] = [[""] * len(columns) for _ in range(self.height)]
         if self.header is not None:
-            table[self.header] = [column.header for column in columns]
+            table[self.header] = header_of(columns)
         for row, *cells in zip(self.rows, *(column.tolist() for column in results), strict=True):
             table[row] = cells
         return table

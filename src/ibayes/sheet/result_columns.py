@@ -1,5 +1,6 @@
 """What each column of a function's result means. Reports, charts and DataFrames read this."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -61,6 +62,11 @@ class ResultColumn(NamedTuple):
     #: What a page calls it, if that is not its header.
     title: str = ""
     role: Role | None = None
+
+
+def header_of(columns: Iterable[ResultColumn]) -> list[str]:
+    """The header row of a result with these columns."""
+    return [column.header for column in columns]
 
 
 def low_and_high(stem: str, quantity: Quantity, title: str = "") -> tuple[ResultColumn, ResultColumn]:

@@ -13,7 +13,7 @@ from ibayes.batch.book import Book, Source, open_workbook
 from ibayes.batch.workers.spread import Workers
 from ibayes.errors import WorkbookError
 from ibayes.plots.canvas import show
-from ibayes.sheet.functions.decisions import DECIDE_HEADER
+from ibayes.sheet.functions.decisions import DECIDE_COLUMNS
 from ibayes.simulation import saving, wording
 from ibayes.simulation.page import curves
 from ibayes.simulation.plan import Request, plan
@@ -66,7 +66,7 @@ class Simulation:
         """As ``ibayes.decide`` gives it, but ``Possible`` where sampling error could change a status."""
         weighing = self._study.weighing
         return frame(
-            DECIDE_HEADER, [(n, *each) for n, each in zip(weighing.names, weighing.verdicts, strict=True)]
+            DECIDE_COLUMNS, [(n, *each) for n, each in zip(weighing.names, weighing.verdicts, strict=True)]
         )
 
     @cached_property

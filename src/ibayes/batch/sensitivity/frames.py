@@ -38,7 +38,7 @@ def sensitivity(
     responses = study.run(Workers())
     header, rows = study.table(responses)
     rows = [[math.nan if cell is None else cell for cell in row] for row in rows]
-    found = frame(header, rows, partial(tornado, study.output, study.now, responses))
+    found = frame((), rows, partial(tornado, study.output, study.now, responses), header=header)
     found.attrs["limits"] = " ".join([*study.limits(), *study.omissions()])
     return found
 

@@ -17,11 +17,27 @@ from ibayes.sheet.functions.showing import headed_table
 from ibayes.sheet.functions.tree_form import PAYOFFS_UNLESS_TREE, RANGE_OR_TREE, of_tree
 from ibayes.sheet.priced_tests import FIELDS, StatedTests, priced_tests, read_tests
 from ibayes.sheet.records import is_headed
-from ibayes.sheet.result_columns import EXPECTED, Quantity, ResultColumn, Role, low_and_high
+from ibayes.sheet.result_columns import EXPECTED, Quantity, ResultColumn, Role, header_of, low_and_high
 
-FLIP_HEADER = ("Input", "Now", "Flips below", "Then", "Flips above", "Then")
-PLAN_HEADER = ("After", "Do", "EV low", "EV high", "Chance low", "Chance high")
-PROFILE_HEADER = ("Action", "Amount", "At most low", "At most high")
+FLIP_COLUMNS = (
+    ResultColumn("Input", role=Role.INPUT),
+    ResultColumn("Now", Quantity.NUMBER),
+    ResultColumn("Flips below", Quantity.NUMBER),
+    ResultColumn("Then"),
+    ResultColumn("Flips above", Quantity.NUMBER),
+    ResultColumn("Then"),
+)
+PLAN_COLUMNS = (
+    ResultColumn("After", role=Role.AFTER),
+    ResultColumn("Do"),
+    *low_and_high("EV", Quantity.PAYOFF, EXPECTED),
+    *low_and_high("Chance", Quantity.CHANCE),
+)
+PROFILE_COLUMNS = (
+    ResultColumn("Action"),
+    ResultColumn("Amount", Quantity.PAYOFF, role=Role.AMOUNT),
+    *low_and_high("At most", Quantity.CHANCE, "Chance of that or less"),
+)
 
 
 def _shortfall_of_tree(tree: Tree, target: float) -> PerAction:
@@ -72,7 +88,7 @@ IBAYES_PROFILE = Function(
             "What may Amy's coin bring, if the 5% that is unknown pays from 0 to 30?",
             ([[0.25], [0.7]], [["Hold"], [4], [20]], 0, 30),
             [
-                PROFILE_HEADER,
+                header_of(PROFILE_COLUMNS),
                 ["Hold", 0, 0, 0.05],
                 ["Hold", 4, 0.25, 0.3],
                 ["Hold", 20, 0.95, 1],
@@ -81,15 +97,11 @@ IBAYES_PROFILE = Function(
         ),
     ),
     profiles.profile,
-    lambda rows: headed_table(PROFILE_HEADER, rows),
+    lambda rows: headed_table(PROFILE_COLUMNS, rows),
     errors_before_cause=1,
     form=either(of_tree(tree_profiles.profile)),
     title="The risk profile",
-    columns=(
-        ResultColumn("Action"),
-        ResultColumn("Amount", Quantity.PAYOFF, role=Role.AMOUNT),
-        *low_and_high("At most", Quantity.CHANCE, "Chance of that or less"),
-    ),
+    columns=PROFILE_COLUMNS,
     headed=True,
 )
 
@@ -117,7 +129,7 @@ IBAYES_FLIP = Function(
             "What would make drilling a mistake?",
             ([["Dry", 0.6], ["Wet", 0.4]], None, [["Drill", "Walk"], [-70, 0], [130, 0]]),
             [
-                FLIP_HEADER,
+                header_of(FLIP_COLUMNS),
                 ["Prior: ???", 0, "", "", 0, "Undecided"],
                 ["Prior: Dry", 0.6, "", "", 0.65, "Walk"],
                 ["Prior: Wet", 0.4, 0.35, "Walk", "", ""],
@@ -130,19 +142,12 @@ IBAYES_FLIP = Function(
         ),
     ),
     flips.flips,
-    lambda rows: headed_table(FLIP_HEADER, (row[: len(FLIP_HEADER)] for row in rows)),
+    lambda rows: headed_table(FLIP_COLUMNS, (row[: len(FLIP_COLUMNS)] for row in rows)),
     errors_before_cause=1,
     ranks=True,
     form=either(of_tree(tree_flips.flips)),
     title="What would change the choice",
-    columns=(
-        ResultColumn("Input", role=Role.INPUT),
-        ResultColumn("Now", Quantity.NUMBER),
-        ResultColumn("Flips below", Quantity.NUMBER),
-        ResultColumn("Then"),
-        ResultColumn("Flips above", Quantity.NUMBER),
-        ResultColumn("Then"),
-    ),
+    columns=FLIP_COLUMNS,
     headed=True,
 )
 
@@ -211,7 +216,7 @@ IBAYES_PLAN = Function(
                 [["Treat", "Wait"], [80, 20], [70, 100]],
             ),
             [
-                PLAN_HEADER,
+                header_of(PLAN_COLUMNS),
                 ["Start", "Swab", 89, 89, 1, 1],
                 ["Swab: Positive", "Treat", 25.6 / 0.34, 25.6 / 0.34, 0.34, 0.34],
                 ["Swab: Negative", "Wait", 64.4 / 0.66, 64.4 / 0.66, 0.66, 0.66],
@@ -219,15 +224,10 @@ IBAYES_PLAN = Function(
         ),
     ),
     _plan,
-    lambda steps: headed_table(PLAN_HEADER, steps),
+    lambda steps: headed_table(PLAN_COLUMNS, steps),
     errors_before_cause=1,
     ranks=True,
     title="The plan",
-    columns=(
-        ResultColumn("After", role=Role.AFTER),
-        ResultColumn("Do"),
-        *low_and_high("EV", Quantity.PAYOFF, EXPECTED),
-        *low_and_high("Chance", Quantity.CHANCE),
-    ),
+    columns=PLAN_COLUMNS,
     headed=True,
 )

@@ -15,7 +15,7 @@ from ibayes.sheet.functions import counts_answers
 from ibayes.sheet.functions.common import FINITE, GOAL
 from ibayes.sheet.functions.showing import headed_table
 from ibayes.sheet.items import read_items
-from ibayes.sheet.result_columns import EXPECTED, Quantity, ResultColumn, Role, low_and_high
+from ibayes.sheet.result_columns import EXPECTED, Quantity, ResultColumn, Role, header_of, low_and_high
 from ibayes.sheet.tables import Lines, rows_of
 
 
@@ -360,7 +360,6 @@ _OPTION_COLUMNS = (
     ResultColumn("Trials", Quantity.NUMBER),
     ResultColumn("Then"),
 )
-_OPTION_HEADER = [column.header for column in _OPTION_COLUMNS]
 
 
 SUCCESSION_DECIDE = Function(
@@ -402,7 +401,7 @@ SUCCESSION_DECIDE = Function(
             "A part gains 100 if it always works, and loses 100 if it never does. A trial costs 5. Ship it?",
             (0, 0, _SHIP_OR_HOLD, 5),
             [
-                _OPTION_HEADER,
+                header_of(_OPTION_COLUMNS),
                 ["Ship", 0, 1 / 2, "", "", ""],
                 ["Hold", 0, 1 / 2, "", "", ""],
                 ["Test first", 50 / 3 - 5, "", "Best", 1, "Ship if none fails; otherwise Hold"],
@@ -411,7 +410,7 @@ SUCCESSION_DECIDE = Function(
         ),
     ),
     counts_answers.decide_from_cells,
-    lambda options: headed_table(_OPTION_HEADER, options.rows()),
+    lambda options: headed_table(_OPTION_COLUMNS, options.rows()),
     title="Act now, or test more",
     columns=_OPTION_COLUMNS,
     headed=True,

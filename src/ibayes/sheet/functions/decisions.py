@@ -28,10 +28,15 @@ from ibayes.sheet.functions.common import (
 )
 from ibayes.sheet.functions.showing import headed_table
 from ibayes.sheet.functions.tree_form import APPEAL, PAYOFFS_UNLESS_TREE, RANGE_OR_TREE, of_tree
-from ibayes.sheet.result_columns import EXPECTED, End, Quantity, ResultColumn, Role, low_and_high
+from ibayes.sheet.result_columns import EXPECTED, End, Quantity, ResultColumn, Role, header_of, low_and_high
 
-DECIDE_HEADER = ("Action", "EV low", "EV high", "Max regret", "Status")
-MARGIN_HEADER = ("Choice", "Runner-up", "Margin low", "Margin high")
+DECIDE_COLUMNS = (
+    ResultColumn("Action"),
+    *low_and_high("EV", Quantity.PAYOFF, EXPECTED),
+    ResultColumn("Max regret", Quantity.PAYOFF, End.HIGH, title="Most regret"),
+    ResultColumn("Status", role=Role.STATUS),
+)
+_MARGIN_COLUMNS = (ResultColumn("Runner-up"), *low_and_high("Margin", Quantity.PAYOFF))
 _MARGIN = "margin"
 _TARGET = Argument(
     "target", "The expected value to reach, such as what the alternative pays for sure.", FINITE
@@ -88,34 +93,37 @@ IBAYES_DECIDE = Function(
         Example(
             "Should Amy hold, or sell at $12?",
             (AMY, AMY_CHOICES),
-            [DECIDE_HEADER, ["Hold", 15, UNBOUNDED, 0, "Best"], ["Sell", 12, 12, UNBOUNDED, "Ruled out"]],
+            [
+                header_of(DECIDE_COLUMNS),
+                ["Hold", 15, UNBOUNDED, 0, "Best"],
+                ["Sell", 12, 12, UNBOUNDED, "Ruled out"],
+            ],
         ),
         Example(
             "Is a repair for 100 cheaper than a 20% chance of paying 1,000?",
             ([[0.8], [0.2]], [["Repair", "Leave"], [100, 0], [100, 1000]], None, None, "min"),
-            [DECIDE_HEADER, ["Repair", 100, 100, 0, "Best"], ["Leave", 200, 200, 100, "Ruled out"]],
+            [
+                header_of(DECIDE_COLUMNS),
+                ["Repair", 100, 100, 0, "Best"],
+                ["Leave", 200, 200, 100, "Ruled out"],
+            ],
         ),
         # Suing is worth 0.5 x (600 - 0.2 x 600).
         Example(
             "Settle for 250, or sue and risk an appeal?",
             (APPEAL,),
-            [DECIDE_HEADER, ["Settle", 250, 250, 0, "Best"], ["Sue", 240, 240, 10, "Ruled out"]],
+            [header_of(DECIDE_COLUMNS), ["Settle", 250, 250, 0, "Best"], ["Sue", 240, 240, 10, "Ruled out"]],
         ),
     ),
     per_action(choices.decide),
     lambda answer: headed_table(
-        DECIDE_HEADER, [(name, *verdict) for name, verdict in zip(*answer, strict=True)]
+        DECIDE_COLUMNS, [(name, *verdict) for name, verdict in zip(*answer, strict=True)]
     ),
     errors_before_cause=1,
     ranks=True,
     form=either(of_tree(lambda tree: PerAction(rollback.action_names(tree), rollback.decide(tree)))),
     title="The options",
-    columns=(
-        ResultColumn("Action"),
-        *low_and_high("EV", Quantity.PAYOFF, EXPECTED),
-        ResultColumn("Max regret", Quantity.PAYOFF, End.HIGH, title="Most regret"),
-        ResultColumn("Status", role=Role.STATUS),
-    ),
+    columns=DECIDE_COLUMNS,
     headed=True,
 )
 
@@ -131,13 +139,14 @@ def _choose_in_tree(tree: Tree, rule: str) -> Label:
 
 
 def _with_margin(choose: Function) -> Function:
+    columns = (*choose.columns, *_MARGIN_COLUMNS)
     return replace(
         choose,
         solve=lambda problem, rule: margins.lead(problem),
-        show=lambda lead: headed_table(MARGIN_HEADER, [lead])[1:],
+        show=lambda lead: headed_table(columns, [lead])[1:],
         errors_before_cause=1,
         form=either(of_tree(lambda tree, rule: rollback.lead(tree))),
-        columns=(*choose.columns, ResultColumn("Runner-up"), *low_and_high("Margin", Quantity.PAYOFF)),
+        columns=columns,
     )
 
 

@@ -28,10 +28,14 @@ from ibayes.sheet.functions.common import (
 )
 from ibayes.sheet.functions.showing import headed_table
 from ibayes.sheet.functions.tree_form import PAYOFFS_UNLESS_TREE, RANGE_OR_TREE, of_tree
-from ibayes.sheet.result_columns import Quantity, ResultColumn, Role, low_and_high
+from ibayes.sheet.result_columns import Quantity, ResultColumn, Role, header_of, low_and_high
 
-PREVIEW_HEADER = ("Outcome", "Chance low", "Chance high", "Certain", "Cautious")
-LEARN_HEADER = ("Learn", "Value low", "Value high")
+PREVIEW_COLUMNS = (
+    ResultColumn("Outcome"),
+    *low_and_high("Chance", Quantity.CHANCE),
+    ResultColumn("Certain"),
+    ResultColumn("Cautious"),
+)
 LEARN_COLUMNS = (ResultColumn("Learn"), *low_and_high("Value", Quantity.PAYOFF, "Worth of knowing it first"))
 _OUTCOMES = Argument(
     "outcomes",
@@ -81,23 +85,18 @@ IBAYES_PREVIEW = Function(
             "What might a market trial say about a launch?",
             _LAUNCH,
             [
-                PREVIEW_HEADER,
+                header_of(PREVIEW_COLUMNS),
                 ["Good", 0.51, 0.71, "Launch", "Launch"],
                 ["Bad", 0.29, 0.49, UNDECIDED, "Stop"],
             ],
         ),
     ),
     _preview,
-    lambda rows: headed_table(PREVIEW_HEADER, rows),
+    lambda rows: headed_table(PREVIEW_COLUMNS, rows),
     errors_before_cause=1,
     ranks=True,
     title="What the test may show",
-    columns=(
-        ResultColumn("Outcome"),
-        *low_and_high("Chance", Quantity.CHANCE),
-        ResultColumn("Certain"),
-        ResultColumn("Cautious"),
-    ),
+    columns=PREVIEW_COLUMNS,
     headed=True,
 )
 
@@ -125,7 +124,7 @@ IBAYES_VOI = Function(
     form=either(
         of_tree(
             tree_information.value_of_information,
-            show=lambda rows: headed_table(LEARN_HEADER, rows),
+            show=lambda rows: headed_table(LEARN_COLUMNS, rows),
             errors_before_cause=1,
             title="What is worth finding out",
             columns=LEARN_COLUMNS,

@@ -13,10 +13,14 @@ from ibayes.sheet.forms import TREE, either, with_word
 from ibayes.sheet.functions.common import one_of
 from ibayes.sheet.functions.showing import headed_table
 from ibayes.sheet.functions.tree_form import APPEAL, TERMS, built
-from ibayes.sheet.result_columns import EXPECTED, Quantity, ResultColumn, Role, low_and_high
+from ibayes.sheet.result_columns import EXPECTED, Quantity, ResultColumn, Role, header_of, low_and_high
 
-TREE_HEADER = ("Node", "Branch", "EV low", "EV high", "Status")
-PATHS_HEADER = ("Action", "Path", "Total low", "Total high", "Chance low", "Chance high")
+TREE_COLUMNS = (
+    ResultColumn("Node", role=Role.NODE),
+    ResultColumn("Branch"),
+    *low_and_high("EV", Quantity.PAYOFF, EXPECTED),
+    ResultColumn("Status", role=Role.STATUS),
+)
 PATHS_COLUMNS = (
     ResultColumn("Action"),
     ResultColumn("Path"),
@@ -53,7 +57,7 @@ def _by_path(function: Function) -> Function:
         solve=lambda stated, lo, hi, goal, risk, _show: list(
             paths.path_rows(built(stated, lo, hi, goal, risk))
         ),
-        show=lambda rows: headed_table(PATHS_HEADER, rows),
+        show=lambda rows: headed_table(PATHS_COLUMNS, rows),
         title="Where each path ends",
         columns=PATHS_COLUMNS,
     )
@@ -89,7 +93,7 @@ IBAYES_TREE = Function(
             "Settle for 200, or pay 50 to sue, with 10% for a ruling that nobody foresees?",
             (_LAWSUIT, -100, 600),
             [
-                TREE_HEADER,
+                header_of(TREE_COLUMNS),
                 ["Offer", "Settle", 200, 200, "Ruled out"],
                 ["Offer", "Sue", 240, 310, "Best"],
                 ["Court", "Win", 600, 600, ""],
@@ -101,7 +105,7 @@ IBAYES_TREE = Function(
             "How can it end, if a win may be reversed on appeal?",
             (APPEAL, "paths"),
             [
-                PATHS_HEADER,
+                header_of(PATHS_COLUMNS),
                 ["Settle", "Settle", 250, 250, 1, 1],
                 ["Sue", "Sue → Win → Upheld", 600, 600, 0.4, 0.4],
                 ["Sue", "Sue → Win → Reversed", 0, 0, 0.1, 0.1],
@@ -110,15 +114,10 @@ IBAYES_TREE = Function(
         ),
     ),
     _rolled_back,
-    lambda answer: headed_table(TREE_HEADER, answer.rows),
+    lambda answer: headed_table(TREE_COLUMNS, answer.rows),
     form=either(with_word(_SHOW.name, "paths", _by_path)),
     errors_before_cause=1,
     title="The tree",
-    columns=(
-        ResultColumn("Node", role=Role.NODE),
-        ResultColumn("Branch"),
-        *low_and_high("EV", Quantity.PAYOFF, EXPECTED),
-        ResultColumn("Status", role=Role.STATUS),
-    ),
+    columns=TREE_COLUMNS,
     headed=True,
 )
