@@ -65,6 +65,15 @@ def refuse_headed_ends(hypotheses: Hypotheses, headers: Sequence[Label], columns
             raise ends_error(f"{first} and {last} are headed as the ends of an interval")
 
 
+def refuse_turned_ends(columns: _Columns) -> None:
+    """Refuse a function's low and high that were taken from 1 or from a budget, which turns them round."""
+    if len(columns) == 2 and _are_ends(columns[1], columns[0]):
+        raise InputError(
+            "its columns look like a function's high and then its low. If they are one estimate, use "
+            "IBAYES_RANGE(CHOOSECOLS(those,2,1)); if not, give them a header."
+        )
+
+
 def refuse_worked_out_ends(argument: str, columns: _Columns) -> None:
     """Refuse unheaded columns like a function's low and high, which have more digits than people type.
 

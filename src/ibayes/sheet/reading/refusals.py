@@ -12,7 +12,7 @@ from ibayes.core.beliefs.problem import Label
 from ibayes.errors import InputError
 from ibayes.sheet import entries
 from ibayes.sheet.declare import Part
-from ibayes.sheet.ends import may_head_an_end, refuse_headed_ends, refuse_worked_out_ends
+from ibayes.sheet.ends import may_head_an_end, refuse_headed_ends, refuse_turned_ends, refuse_worked_out_ends
 from ibayes.sheet.entries import Given, exact
 from ibayes.sheet.hypotheses import Hypotheses
 from ibayes.sheet.labels import UNIT, Misfit, key, wording
@@ -160,8 +160,7 @@ def checked_columns(priors: Priors, part: Part, found: ReadTable, earlier: Itera
 
 def _check_unheaded(priors: Priors, part: Part, table: Table, columns: _Columns) -> None:
     refuse_worked_out_ends("", columns)
-    if len(columns) == 2:  # Taking a low and a high from 1, or from a budget, turns them round.
-        refuse_worked_out_ends("", columns[::-1])
+    refuse_turned_ends(columns)
     if table.across and not table.labels and len(table.rows) < 4:
         refuse_worked_out_ends("", list(zip(*columns, strict=True))[: len(table.rows)])
     if len(columns) > 1 and len(table.rows) > 1 and _holds_priors(priors, columns[0]):
