@@ -213,3 +213,8 @@ def test_a_call_that_fails_or_is_cut_short_still_gets_a_page(name):
     call = literal_calls()[name]
     cells = {"A1": f"==IFERROR({name}(1/0,1/0,1/0,1/0),0)", "H1:H1": call, "O1:P2": call, "A40:L70": call}
     assert Page(book(cells)).verdict[0].startswith("Caution" if FUNCTIONS[name].explains else "No answer")
+
+
+def test_an_interval_with_every_digit_is_rounded_outward():
+    made = book({"A1": "=IBAYES_RANGE({1,2;10,1E+300;3,6}/{3,3;7,1;10,10})"})
+    assert [row[1] for row in Page(made).rows[1:4]] == ["0.333 to 0.667", "at least 1.42", "0.3 to 0.6"]
