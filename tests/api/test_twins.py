@@ -94,7 +94,7 @@ def test_every_label_counts_and_none_turns_a_table():
     losses = {"None": 0.9, "Partial": 0.08, "Total": 0.02}
     assert ibayes.choose(losses, {"Insure": [-3, -3, -3], "Skip": [0, -10, -200]}) == "Insure"
     assert ibayes.choose(states, {"A": [1, 2], "B": [3, 4], "Total": [4, 6]}) == "Total"
-    assert list(ibayes.priors({"Disk": 5, "Net": 3, "Total": 8})) == ["Disk", "Net", "Total", "???"]
+    assert list(ibayes.priors({"Partial": 5, "Total": 8})) == ["Partial", "Total", "???"]
     assert ibayes.update({"AA": 0.25, "Aa": 0.75}).low == {"AA": 0.25, "Aa": 0.75, "???": 0}
 
 
@@ -108,7 +108,7 @@ def test_every_label_counts_and_none_turns_a_table():
         ),
         (AMY, pd.DataFrame(CHOICES).T, "Transpose it"),
         (AMY, {"Hold": HOLD, "Sell": dict.fromkeys(AMY)}, 'column "Sell": it is blank'),
-        ([0.7, 0.25, 0.05], [20, 4], "there are 3 named hypotheses"),
+        ([0.7, 0.25, 0.05], [20, 4], "with 3 named hypotheses"),
         (AMY, pd.Series([4, 20]).sort_values(ascending=False), "out of order"),
         ([0.7, 0.5], [1, 2], "^belief: the priors total 1.2"),
         ({"A": -1, "B": 0.5}, [1, 2], '^belief, row "A"'),

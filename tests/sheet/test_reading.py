@@ -2,6 +2,7 @@
 
 from math import prod
 
+import pandas as pd
 import pytest
 
 import ibayes
@@ -437,9 +438,100 @@ def test_another_range_may_show_which_way_a_square_table_runs():
     assert sheet("PREVIEW", [[0.2], [0.8]], square, payoffs)[1][:3] == near([["Good", 0.42, 0.42]])[0]
 
 
-def test_the_same_names_both_ways_follow_the_priors():
-    payoffs = [[None, "Low", "High"], ["Low", 50, -20], ["High", 50, 120]]
-    assert sheet("CHOOSE", [["Low", 0.7], ["High", 0.3]], payoffs) == [["Low"]]
+@pytest.mark.parametrize("sizes", [["Small", "Medium", "Large"], [100, 200, 300]])
+def test_only_the_corner_tells_which_way_the_same_names_run(sizes):
+    priors = [["Orders", "Prior"], *turn([sizes, [0.3, 0.5, 0.2]])]
+    by_action = turn([sizes, [500, 200, -100], [500, 1000, 700], [500, 1000, 1500]])
+    for corner in (None, "Plant", "Plant \\ Demand"):
+        assert '"Action"' in failure("EV", priors, [[corner, *sizes], *by_action])[1]
+    right = near([[500, 500], [760, 760], [620, 620]])
+    assert sheet("EV", priors, [["Action", *sizes], *by_action]) == right
+    for corner in ("State", "Orders"):
+        assert sheet("EV", priors, turn([[corner, *sizes], *by_action])) == right
+
+
+@pytest.mark.parametrize(
+    "payoffs",
+    [
+        [["Payoff table", None, None], ["Option", "Up", "Down"], ["Stock", 10, -2], ["Bond", 3, 3]],
+        [[None, "Market", None], ["Option", "Up", "Down"], ["Stock", 10, -2], ["Bond", 3, 3]],
+        [["Option", "Up", "Down", "Notes"], ["Stock", 10, -2, "Per share"], ["Bond", 3, 3, None]],
+    ],
+)
+def test_titles_and_notes_are_passed_over_in_a_table_that_runs_across(payoffs):
+    assert sheet("EV", UP_DOWN, payoffs) == STOCK
+    assert sheet("EV", [["Outlook", None, None], *turn(UP_DOWN)], payoffs) == STOCK
+
+
+def test_a_title_that_says_costs_needs_a_goal_either_way():
+    costs = [["Costs", None, None], ["Option", "Up", "Down"], ["Repair", 10, 2], ["Replace", 3, 3]]
+    assert 'Give "min"' in failure("DECIDE", UP_DOWN, costs)[1]
+
+
+FAULTS = [["Disk", 5], ["Net", 2], ["Power", 1]]
+BELIEF = sheet("UPDATE", UP_DOWN, [[0.8], [0.1]])
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "words"),
+    [
+        ("PRIORS", [[["Root cause", 2024], *FAULTS]], "year or date"),
+        ("PRIORS", [[["Defect", 45658], *FAULTS]], "year or date"),
+        ("PRIORS", [[*FAULTS, ["Total", 9]]], '"Total" may be worked out'),
+        ("PRIORS", [[["Hardware", 7], *FAULTS[:2], ["Power", 1], ["Grand Total", 8.5]]], "worked out"),
+        ("PRIORS", [[*FAULTS, ["Total", 8], ["Average", 8 / 3]]], '"Average" may be worked out'),
+        ("UPDATE", [[["#", "State", "Prior"], [1, "Up", 0.2], [2, "Down", 0.8]]], "on the left"),
+        ("UPDATE", [UP_DOWN, [["If up", "If down"], [0.9, 0.05], [0.4, 0.1]]], "names of hypotheses"),
+        ("UPDATE", [UP_DOWN, [["P(E|Up)", "P(E|Down)"], [0.9, 0.05], [0.4, 0.1]]], "names of hypotheses"),
+        ("UPDATE", [UP_DOWN, [["Likelihood", "Revised probability"], [0.8, 0.5], [0.2, 0.5]]], "a summary"),
+        ("UPDATE", [UP_DOWN, [["Likelihood", "P(H and E)"], [0.8, 0.16], [0.2, 0.16]]], "a summary"),
+        ("DECIDE", [BELIEF, [["Profit", None], [2025, 2026], [10, 3], [-2, 3]]], "may be a title"),
+        ("DECIDE", [BELIEF, [["Probability (%)", "Stock"], [20, 10], [80, -2]]], "may be probabilities"),
+        ("DECIDE", [UP_DOWN, [["Stock", "Demand"], [10, 900], [-2, 300]]], "may describe the hypotheses"),
+        ("DECIDE", [UP_DOWN, [["A", "B", "Row max"], [10, 3, 10], [-2, 3, 3]]], "worked out from the others"),
+        ("DECIDE", [UP_DOWN, [["Repair cost", "Do nothing"], [50, 0], [50, 900]]], 'Give "min"'),
+        ("DECIDE", [UP_DOWN, [["Premium", "Uninsured loss ($)"], [50, 0], [50, 900]]], 'Give "min"'),
+        ("DECIDE", [UP_DOWN, [["Expand ($m)", "Hold ($k)"], [0.5, 200], [-0.3, 20]]], "different units"),
+        ("DECIDE", [UP_DOWN, [["Expand ($'000)", "Hold ($)"], [5, 200], [-3, 20]]], "different units"),
+        ("DECIDE", [UP_DOWN, [["Revenue", "Cost"], [900, 400], [100, 400]], "max"], "parts of one payoff"),
+        ("DECIDE", [UP_DOWN, [[500], [100]], "-10k"], "another unit"),
+        ("CHOOSE", [UP_DOWN, [[500], [100]], "listed", "maximin"], "Its words are"),
+        ("SUCCESSION_DECIDE", [18, 2, [["If success", "If failure"], [100, -300], [0, 0]]], "do not fit"),
+        ("SUCCESSION_DECIDE", [18, 2, [["Pass", "Fail"], [100, -300], [0, 0]]], "may be results"),
+        ("SUCCESSION_BEST", [[[10], [12]], [[90], [88]], [[8, 2]]], "may be a prior"),
+    ],
+)
+def test_tables_from_business_that_would_give_a_wrong_answer_are_refused(name, arguments, words):
+    cause = failure(name, *arguments)[1]
+    assert words in cause
+    assert len(cause) <= 255
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        ["Cut cost", "Wait"],
+        ["Stop loss", "Wait"],
+        ["Go ($k)", "Wait ($000s)"],
+        ["Bid $5m", "Bid 9k"],
+        ["Shirt (S)", "Shirt (M)"],
+        ["Raise revenue", "Cut cost"],
+    ],
+)
+def test_names_that_only_mention_costs_or_units_are_actions(headers):
+    assert sheet("CHOOSE", UP_DOWN, [headers, [10, 3], [2, 3]]) == [[headers[0]]]
+
+
+def test_python_refuses_the_priors_own_column_and_a_total_among_counts():
+    for title in ("Prior", "Probability", "Outlook"):
+        table = pd.DataFrame({title: [0.2, 0.8], "Survey": [0.8, 0.1]}, index=["Up", "Down"])
+        for function in (ibayes.update, ibayes.decide):
+            with pytest.raises(ibayes.InputError, match="holds the priors"):
+                function(table[title], table)
+    with pytest.raises(ibayes.InputError, match='"Total" may be worked out'):
+        ibayes.priors(dict([*FAULTS, ["Total", 8]]))
+    with pytest.raises(ibayes.InputError, match='"Total" may be worked out'):
+        ibayes.succession_best({"A": 5, "B": 7, "Total": 12}, {"A": 95, "B": 93, "Total": 188})
 
 
 def test_a_header_of_numbers_is_read_only_with_the_labels():

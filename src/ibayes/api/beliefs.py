@@ -22,6 +22,7 @@ from ibayes.errors import InputError
 from ibayes.sheet.functions import beliefs, decisions, information
 from ibayes.sheet.functions.decisions import PerAction
 from ibayes.sheet.reading.priors import Priors as ReadPriors
+from ibayes.sheet.totals import refuse_summaries
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,8 +76,9 @@ def path(belief: Priors, likelihoods: Table, unknown: Entry = None) -> "pd.DataF
 @twin_of(beliefs.IBAYES_PRIORS)
 def priors(counts: Column, method: str = "laplace") -> Belief:
     """A belief from counts of past cases, with a share for a new kind."""
-    cases = ReadPriors(hypotheses_of(counts, "counts", cases=True))
-    return Belief(solve(beliefs.IBAYES_PRIORS, cases, method))
+    kinds = hypotheses_of(counts, "counts", cases=True)
+    refuse_summaries(kinds.labels, kinds.priors)
+    return Belief(solve(beliefs.IBAYES_PRIORS, ReadPriors(kinds), method))
 
 
 @twin_of(decisions.IBAYES_EV)

@@ -18,6 +18,8 @@ from ibayes.sheet.forms import suited
 from ibayes.sheet.functions import FUNCTIONS
 from ibayes.sheet.hypotheses import Hypotheses, Rows, in_order
 from ibayes.sheet.labels import UNKNOWN, find_unknown, key
+from ibayes.sheet.reading.priors import Priors
+from ibayes.sheet.reading.refusals import refuse_own_column
 from ibayes.sheet.settings import explained, placed
 from ibayes.sheet.statement import AlignedTable, read_single, signature, state, titles
 from ibayes.sheet.tables import is_blank
@@ -136,7 +138,9 @@ def _problem(function: Function, values: Sequence[Any], others: Sequence[Any]) -
     }
     for part, table in tables.items():
         if part is not Part.OUTCOMES and len(table.names) > 1:
+            priors = Priors(hypotheses, headers=(getattr(values[declared.belief], "name", None),))
             with reading(declared.name(part)):
+                refuse_own_column(priors, part, table)
                 refuse_headed_ends(hypotheses, table.names, table.columns)
                 if all(column.name is None for column, _ in found[part]):
                     refuse_worked_out_ends("", table.columns)
@@ -197,8 +201,8 @@ def _by_position(
         hypotheses, rows = hypotheses.with_unknown(), [*(row for row in range(count) if row != apart), apart]
     elif not hypotheses.covered_by(count) or count > hypotheses.given:
         raise InputError(
-            f"it has {count} values in a column, and there are {hypotheses.named} named hypotheses. Give one "
-            "for each, or label them."
+            f"it has {count} values in a column, which do not line up with {hypotheses.named} named "
+            "hypotheses and ???. Give one for each, in their order, or label them."
         )
     if labels is not None:
         hypotheses = hypotheses.relabelled(argument, [labels[row or 0] for row in rows])

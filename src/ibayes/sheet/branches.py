@@ -9,12 +9,12 @@ from ibayes.core.beliefs.problem import Label
 from ibayes.core.trees.branches import Branch, check_size, fault, matchable
 from ibayes.errors import InputError
 from ibayes.sheet import entries
+from ibayes.sheet.action_headers import says_cost
 from ibayes.sheet.cells import UNBOUNDED, Value
 from ibayes.sheet.entries import Entry, Given, Span, exact
 from ibayes.sheet.hypotheses import is_rest, says_rest, with_rest
 from ibayes.sheet.labels import UNKNOWN, as_text, key, locate
 from ibayes.sheet.records import Fields, Records, header_unit, header_word, is_headed, read_records
-from ibayes.sheet.statement import says_cost
 from ibayes.sheet.totals import rows_summed, says_total
 from ibayes.sheet.values import quote
 

@@ -114,7 +114,7 @@ def prior(value: Given) -> float | Span:
     low, high = span(value)
     if low < high:
         return chance(value)
-    if _is_date(low):
+    if is_date(low):
         raise impossible(f"{figure(low)} is too large for a prior. {_DATE_HINT}")
     return amount(low)
 
@@ -132,12 +132,13 @@ def chance(value: Given) -> Span:
     return min(low, 1.0), min(high, 1.0)
 
 
-def _is_date(value: float) -> bool:
+def is_date(value: float) -> bool:
+    """Whether the number could be a date, as Excel holds one."""
     return value % 1 == 0 and int(value) in _DATES
 
 
 def _suspect(value: float) -> str:
-    if _is_date(value):
+    if is_date(value):
         return _DATE_HINT
     ratio = "a density or ratio, divide every row by the largest and put ? for ???."
     return (
@@ -159,13 +160,14 @@ def payoff(value: Given) -> Span:
 def check_units(table: Iterable[Given], argument: str, settings: Mapping[str, Iterable[Given]]) -> None:
     """Refuse amounts such as ``500k`` among plain numbers other than 0, which may be in another unit.
 
-    A setting, such as ``lo``, may be written the other way from the table, unless the plain amounts are so
-    much the smaller that they could be thousands.
+    A setting, such as ``lo``, may be written the other way from the table, unless the plain amounts are the
+    smaller, and so could be thousands. A plain setting has to be far smaller, since a price often is.
     """
     groups = {name: _largest(cells) for name, cells in {argument: table, **settings}.items()}
     for name, own in groups.items():
         found = {**groups[argument], **own}
-        if len(found) == 2 and (len(own) == 2 or found[False][0] * _HALFWAY < found[True][0]):
+        margin = 1 if True in own else _HALFWAY
+        if len(found) == 2 and (len(own) == 2 or found[False][0] * margin < found[True][0]):
             raise InputError(
                 f"{quote(found[True][1])} stands among plain numbers such as {quote(found[False][1])}, which "
                 "may be in another unit. Give every amount its k, m or bn, or write them all in full.",

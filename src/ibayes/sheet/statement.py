@@ -1,6 +1,5 @@
 """From values that are lined up with the hypotheses to a ``Problem``. Cells and Python both end here."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -11,19 +10,15 @@ from typing import Any, NamedTuple
 
 from ibayes.core.beliefs.kernel import Bounds
 from ibayes.core.beliefs.problem import Attitude, Columns, Label, Problem
-from ibayes.core.decisions.choices import UNDECIDED
 from ibayes.errors import InputError, figure, impossible
 from ibayes.sheet import entries
+from ibayes.sheet.action_headers import check_names, require_goal
 from ibayes.sheet.cells import UNBOUNDED
 from ibayes.sheet.declare import GOALS, Argument, Function, Part, Single
 from ibayes.sheet.declare import LISTED as LISTED
 from ibayes.sheet.entries import Given, Span
 from ibayes.sheet.hypotheses import Hypotheses
-from ibayes.sheet.labels import repeated, wording
-from ibayes.sheet.values import has_suffix, quote
-
-_COST = re.compile(r"\b(?:costs?|expenses?|spend(?:ing)?|outlays?)\b")
-_COST_OR_LOSS = re.compile(rf"{_COST.pattern}|\b(?:loss(?:es)?|damages?|penalt(?:y|ies)|downtime)\b")
+from ibayes.sheet.values import has_suffix, is_word, quote
 
 
 class TableKind(NamedTuple):
@@ -166,17 +161,11 @@ def state(
         attitude = attitude._replace(risk=risk_tolerance(_taken("risk", cell, values[declared.risk])))
     if actions.names:
         payoffs = tables[_PAYOFFS]
-        if (twice := _repeated(actions.names)) is not None:
-            raise InputError(f"two actions are called {quote(twice)}. Rename one.", argument="payoffs")
-        if declared.function.ranks and UNDECIDED in actions.names:
-            raise InputError(
-                f"an action is called {quote(UNDECIDED)}, which is what no verdict is called. Rename it.",
-                argument="payoffs",
-            )
+        check_names(actions.names, declared.function.ranks)
         if not (payoffs.numeric and _NO_TEXT.issuperset(map(type, declared.amounts_in(values)))):
             _check_units(declared, payoffs, limits, values, cell, others)
         if goal is None and (declared.function.ranks or attitude.risk):
-            _require_goal(payoffs, actions)
+            require_goal(payoffs.caption, actions)
         if limits and _limit_unknown(payoffs, actions, belief.unknown, limits, attitude):
             attitude = attitude._replace(listed=True)
     problem = Problem(
@@ -193,7 +182,6 @@ def state(
     return problem.with_listed(listed) if listed else problem
 
 
-_repeated = lru_cache(maxsize=64)(repeated)
 _NONE = frozenset[int]()
 _NO_TEXT = {float, type(None)}
 _NO_COLUMNS, _NEUTRAL, _MINIMISING = Columns(), Attitude(), Attitude(minimise=True)
@@ -291,25 +279,6 @@ def risk_tolerance(risk: Given) -> float | None:
         raise error.at("risk") from None
 
 
-@lru_cache(maxsize=256)
-def says_cost(label: Label) -> bool:
-    """Whether a header calls the amounts under it costs or losses."""
-    return bool(_COST_OR_LOSS.search(wording(label)))
-
-
-def _require_goal(payoffs: AlignedTable, actions: Columns) -> None:
-    """Refuse to take for gains what the user calls costs."""
-    if all(map(says_cost, actions.names)):
-        sign = "every action is headed as a cost or a loss"
-    elif _COST.search(payoffs.caption) and all(
-        low >= 0 or low == -inf for b in actions.bounds for low in b.low
-    ):
-        sign = "the payoffs are headed as costs"
-    else:
-        return
-    raise InputError(f'{sign}. Give "min" if less is better, or "max" if more is.', argument="goal")
-
-
 def _limit_unknown(
     payoffs: AlignedTable,
     actions: Columns,
@@ -359,6 +328,8 @@ def named_limit(argument: str, cell: Given, blank: float) -> float:
 def _check_listed(payoffs: AlignedTable, unknown: int, lo: Sequence[Given], hi: Sequence[Given]) -> None:
     if any(cell is not None and not is_listed(cell) for cell in lo):
         raise InputError('"listed" holds for every action or for none. Give it alone.', argument="lo")
+    for cell in filter(is_word, hi):
+        named_limit("hi", cell, inf)  # A word that is no setting fails here, with the better message.
     if any(cell is not None for cell in hi):
         raise InputError('lo is "listed", which sets both limits. Leave hi blank.', argument="hi")
     for name, cells in zip(payoffs.names, payoffs.columns, strict=True):

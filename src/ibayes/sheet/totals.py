@@ -11,6 +11,7 @@ from ibayes.core.beliefs.problem import Label
 from ibayes.errors import InputError
 from ibayes.sheet.entries import Entry, Given, exact
 from ibayes.sheet.labels import key
+from ibayes.sheet.values import quote
 
 _TOTAL = re.compile(
     r"(?:(?:grand|sub)[- ]?)?totals?\b.*|.* (?:sub-?)?totals?:?|(?:sum|all|overall)\b.*"
@@ -18,6 +19,8 @@ _TOTAL = re.compile(
 )
 #: Labels that name a state at least as often as a sum, and the label that often stands beside them.
 _STATE = re.compile(r"total (?:loss|failure|outage|blackout|write-?off|collapse)|partial\b.*")
+#: Labels that name no kind of case if theirs is the greatest count, or if the counts have a total.
+_ONLY_TOTAL, _MEAN = re.compile(r"(?:(?:grand|sub)[- ]?)?totals?:?|sum:?"), re.compile("average|mean")
 #: How far a sum of rounded shares, or a typed weighted mean, may be from the figure shown.
 _ROUNDED = 0.02
 #: The most rows labelled as totals that are looked into.
@@ -105,6 +108,19 @@ def find_totals(
             elif rows_summed([value], below, 2, within):
                 totals[row] = Total(row, named[row], proven=True, heads=True)
     return tuple(totals.values())
+
+
+def refuse_summaries(
+    labels: Sequence[Label], counts: Sequence[Given], argument: str = "counts", *, follow_total: bool = False
+) -> None:
+    """Refuse a total that is still among the counts, as a stale one is, and a mean that follows a total."""
+    numbers = [exact(count) or 0.0 for count in counts]
+    most, is_state = max(numbers, default=0), any(map(may_be_state, labels))
+    for label, number in zip(labels, numbers, strict=True):
+        is_total = number == most > 0 and not is_state and _ONLY_TOTAL.fullmatch(key(label))
+        if is_total or (follow_total and number % 1 and _MEAN.fullmatch(key(label))):
+            reason = "may be worked out from the others. Leave it out; or if it is one of them, rename it."
+            raise InputError(f"{quote(label)} {reason}", argument=argument)
 
 
 class SummaryFit(NamedTuple):

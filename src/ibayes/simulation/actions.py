@@ -7,7 +7,7 @@ from ibayes.batch.named_cells import NamedCells
 from ibayes.batch.setting import placing
 from ibayes.batch.setting.typed import is_blank
 from ibayes.errors import InputError
-from ibayes.sheet.statement import says_cost
+from ibayes.sheet.action_headers import says_cost
 from ibayes.sheet.totals import says_total
 from ibayes.sheet.values import quote
 from ibayes.xlsx.address import Area, Position

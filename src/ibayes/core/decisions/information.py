@@ -93,7 +93,7 @@ def value_of_information(problem: Problem) -> tuple[float, float]:
 
 def _outcomes(problem: Problem) -> list[Bounds]:
     def refuse(row: int, reason: str) -> InputError:
-        remedy = "Give a column for every result that the test can have."
+        remedy = "Give a column for every result that the test can have, and a row for each hypothesis."
         return impossible(f"{reason} {remedy}", "outcomes", f'row "{spelt(problem.hypotheses[row])}"')
 
     return coherent(problem.evidence.bounds, refuse) if problem.evidence.bounds else []

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 TEST_FIRST, IF_KNOWN = "Test first", "If the rate were known"
 #: The rows of ``payoffs``, as priors. The chances are never used.
 OUTCOMES = {"Success": 0.5, "Failure": 0.5}
+#: Headers that are likelier a result than an action.
+_FAILURES = ("fail", "fails", "failed", "if it fails")
 #: Reads ``payoffs`` and ``goal`` beside those rows, by the rules that hold for every table of payoffs.
 PAYOFF_TABLE = Function(
     name="SUCCESSION_DECIDE",
@@ -190,6 +192,8 @@ def _check_columns(payoffs: Value) -> None:
         if header is not None and place not in table.places:
             reason = "it is blank. Type 0 where the action pays nothing, or leave it out."
             raise InputError(reason, argument="payoffs", place=f"column {quote(header)}")
+    if not table.labels and any(key(header) in _FAILURES for header in found.headers):
+        raise InputError(f"its header may be results, and not actions. {_ROWS_WANTED}", argument="payoffs")
     if not table.labels and set(map(exact, found.columns[0])) - {None} == {0, 1}:
         reason = f"its first column, of 1 and 0, may be an action or the rows' labels. {_ROWS_WANTED}"
         raise InputError(reason, argument="payoffs")
@@ -214,6 +218,11 @@ def best_from_cells(successes: Lines, failures: Lines, values: Lines, prior: Val
         raise InputError(
             "the highest worth is best, so there is no goal to give. To find the lowest rate, give -1; for "
             "costs, make the values negative.",
+            argument="value",
+        )
+    if len(values) == 1 and len(values[0]) == 2 == len(successes) and None not in values[0]:
+        raise InputError(
+            "two numbers across may be a prior, which goes fourth. Give the values in a column, as M is.",
             argument="value",
         )
     items = read_items(successes, failures)

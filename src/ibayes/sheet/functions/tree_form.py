@@ -9,6 +9,7 @@ from ibayes.core.beliefs.problem import Attitude
 from ibayes.core.trees.tree import Tree
 from ibayes.errors import InputError, figure, impossible
 from ibayes.sheet import entries
+from ibayes.sheet.action_headers import says_cost
 from ibayes.sheet.branches import BRANCHES, StatedTree, is_tree, read_branches
 from ibayes.sheet.cells import Grid, Value, as_grid
 from ibayes.sheet.declare import GOALS, LISTED, Argument, Function, Part, Single, Whole
@@ -16,7 +17,7 @@ from ibayes.sheet.entries import Given
 from ibayes.sheet.forms import TREE, Form, suited
 from ibayes.sheet.functions.common import GOAL, PAYOFFS, RANGE, RISK
 from ibayes.sheet.settings import placed
-from ibayes.sheet.statement import is_listed, minimise, named_limit, read_single, risk_tolerance, says_cost
+from ibayes.sheet.statement import is_listed, minimise, named_limit, read_single, risk_tolerance
 from ibayes.sheet.values import quote
 
 RANGE_OR_TREE = replace(RANGE, help=f"{RANGE.help} Or a tree's branches, as IBAYES_TREE takes them.")

@@ -105,7 +105,7 @@ def _tables(
                 refusals.check_totals(priors, each, doubtful=doubtful)
             if priors.outline.is_belief and rows and None not in rows and not table.labels:
                 limits = [row for _, at in declared.limits if part is _PAYOFFS for row in rows_of(values[at])]
-                refusals.check_extra_row(hypotheses, each.columns, has_limits=not all(map(is_blank, limits)))
+                refusals.check_extra_row(hypotheses, each, has_limits=not all(map(is_blank, limits)))
             if table.top or table.across or len(each.columns) > 1:
                 each = refusals.checked_columns(priors, part, each, found.values())
             found[part] = each

@@ -93,11 +93,14 @@ def both_ways(cells: Sequence[object], size: Size, rules: LabelRules) -> tuple[T
     height, width = size
     masked = [place if cell is NUMBER else entry(cell) for place, cell in enumerate(cells)]
     rows = [tuple(masked[start : start + width]) for start in range(0, len(cells), width)]
-    return _split(rows, height, rules, across=False), _split(turned(rows), width, rules, across=True)
+    down, bare = _split(rows, height, rules, across=False)
+    # Titles are above a table and notes are to its right, whichever way it runs.
+    across, _ = _split(turned(bare), width, rules, across=True)
+    return down, across._replace(title=across.title or down.title)
 
 
-def _split(rows: Lines, height: int, rules: LabelRules, *, across: bool) -> Table:
-    """Tell a header row and a label column from the values."""
+def _split(rows: Lines, height: int, rules: LabelRules, *, across: bool) -> tuple[Table, Lines]:
+    """Tell a header and labels from the values. The rows are given back without their titles and remarks."""
     top = _rows_of_heading(turned([column for column in turned(rows) if not is_blank(column)]), rules)
     title = next((cell for row in rows[: max(top - 1, 0)] for cell in row if cell is not None), None)
     blank = (None,) * len(rows[0])
@@ -113,7 +116,8 @@ def _split(rows: Lines, height: int, rules: LabelRules, *, across: bool) -> Tabl
     values = {place: [row[left + column] for column in places] for place, row in filled.items()}
     labels = {place: row[left - 1] for place, row in filled.items() if labelled}
     corner = header[left - 1] if labelled else None
-    return Table(values, labels, header[left:], places, corner, title, top, left, height, across)
+    table = Table(values, labels, header[left:], places, corner, title, top, left, height, across)
+    return table, [*[blank] * (top - 1), header, *body] if top else rows
 
 
 def _rows_of_heading(rows: Lines, rules: LabelRules) -> int:

@@ -10,13 +10,13 @@ from ibayes.errors import InputError
 from ibayes.sheet import belief_table, entries
 from ibayes.sheet.cells import Cell, Value, as_grid
 from ibayes.sheet.ends import ends_error, refuse_worked_out_ends
-from ibayes.sheet.entries import Entry, exact, letters
+from ibayes.sheet.entries import Entry, exact, is_date, letters
 from ibayes.sheet.hypotheses import Beliefs, Hypotheses, says_rest
 from ibayes.sheet.labels import UNKNOWN, find_unknown, key
 from ibayes.sheet.reading import layout
 from ibayes.sheet.reading.layout import LABEL_WORDS, NUMBER, STATE_WORDS, Size, Table, are_words, unmasked
 from ibayes.sheet.tables import Lines, trimmed, turned
-from ibayes.sheet.totals import Total, find_totals, may_be_state, rows_summed, says_total
+from ibayes.sheet.totals import Total, find_totals, may_be_state, refuse_summaries, rows_summed, says_total
 from ibayes.sheet.values import is_botched, is_value, is_word, quote
 
 _PRIOR_HEADERS = ("prior", "priors", "probability", "count", "counts", "cases", "rank")
@@ -108,7 +108,13 @@ def read_cases(value: Value) -> Priors:
             raise InputError(
                 f"{quote(total.label)} may be a kind, or the total of other rows. {reason}", argument="counts"
             )
-    return _read("counts", _laid_out("counts", size, cells, totals) if totals else whole)
+    counts = _laid_out("counts", size, cells, totals) if totals else whole
+    refuse_summaries(counts.hypotheses.labels, counts.columns[0], follow_total=bool(totals))
+    first, *others = (exact(cell) or 0.0 for cell in counts.columns[0])
+    if others and not counts.outline.top and (first in _YEARS or (is_date(first) and first > sum(others))):
+        reason = "its number may be a count, or a year or date that heads them. Put a header of words above."
+        raise InputError(reason, argument="counts", place="first row")
+    return _read("counts", counts)
 
 
 def _totals(priors: Priors, *, shares: bool, keep: Sequence[int] = ()) -> tuple[Total, ...]:
@@ -143,8 +149,10 @@ def _masked(argument: str, size: Size, totals: tuple[Total, ...], *cells: Any) -
     if not filled:
         reason = "it holds no numbers. Select the cells that do, with their labels if any."
         raise InputError(reason, argument=argument)
-    if _heads_priors(table.corner) and are_words(filled[0][1]):
-        raise InputError("its names are right of their numbers. Put them on the left.", argument=argument)
+    if (len(filled) > 1 or _heads_priors(table.corner)) and any(
+        _are_names(column) for _, column in filled[:2]
+    ):
+        raise InputError("its names are right of some numbers. Select them on the left.", argument=argument)
     labels, headers = tuple(map(table.labels.get, rows)), tuple(_checked(argument, h) for h, _ in filled)
     hypotheses = Hypotheses(labels, find_unknown(argument, labels))
     outline = Outline(rows, table.top, table.height, table.across, table.corner, totals)
@@ -162,6 +170,10 @@ def _oddness(table: Table) -> int:
     if belief_table.is_headed(headers) or (headers and all(belief_table.has_opinions([h]) for h in headers)):
         return 0
     return {1: 1, 2: 2, 4: 3, 6: 3}.get(len(headers), 4)
+
+
+def _are_names(cells: Sequence[Entry]) -> bool:
+    return len(cells) > 1 and are_words(cells) and not any(map(says_rest, cells))
 
 
 def _heads_priors(cell: Entry) -> bool:

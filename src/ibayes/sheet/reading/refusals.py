@@ -19,7 +19,7 @@ from ibayes.sheet.labels import UNIT, Misfit, key, wording
 from ibayes.sheet.reading.layout import ACTION_WORDS, LABEL_WORDS, Table, unmasked
 from ibayes.sheet.reading.priors import Priors
 from ibayes.sheet.reading.rows import ReadTable
-from ibayes.sheet.statement import TABLES, titles
+from ibayes.sheet.statement import TABLES, AlignedTable, titles
 from ibayes.sheet.totals import SummaryFit, fit_as_summary, rows_summed
 from ibayes.sheet.values import is_value, quote
 
@@ -36,8 +36,9 @@ _SUMMARY = (
     r"|no\.|nr\.?|number|index|row|item|id|prior ?[x*\u00d7].*|(?:weight|prior) (?:low|high)"
 )
 _MAY_BE_DERIVED = (
-    rf"(?:{_DERIVED}|best|worst|highest|lowest|combined|gap|check|net|profit|margin|payoff)\b.*|"
+    rf"(?:{_DERIVED}|best|worst|highest|lowest|row|perfect|combined|gap|check|net|profit|margin|payoff)\b.*|"
 )
+_POSTERIOR = r"(?:revised|updated)(?: prob\w*| belief| prior)?|(?:bayes )?numerator|p\(h\w? (?:and|&) \w+\)"
 _CHANCE = r"probabilit(?:y|ies)|prob\.?|chance|likelihood|share|weight|base rate|p|%"
 #: What a header may suggest that its column is, the pattern of such headers, and where that matters.
 _SUGGESTIONS = (
@@ -46,6 +47,7 @@ _SUGGESTIONS = (
     ("evidence", r"(?:test|evidence|likelihood|clue|signal)\b.*|.* test", [_PAYOFFS]),
     ("summary", _SUM, [_OUTCOMES]),
     ("summary", _SUMMARY, _EVIDENCE_OR_PAYOFFS),
+    ("summary", _POSTERIOR, [Part.LIKELIHOODS]),
     ("derived", _MAY_BE_DERIVED, _EVIDENCE_OR_PAYOFFS),
     ("labels", "|".join(LABEL_WORDS), TABLES),
     ("numbering", "|".join([*ACTION_WORDS, "no"]), TABLES),
@@ -92,13 +94,17 @@ def check_totals(priors: Priors, found: ReadTable, *, doubtful: bool) -> None:
             raise may_be_total(hypotheses.labels[index])
 
 
-def check_extra_row(hypotheses: Hypotheses, columns: _Columns, *, has_limits: bool) -> None:
+def check_extra_row(hypotheses: Hypotheses, found: ReadTable, *, has_limits: bool) -> None:
     """Refuse a row for ``???`` beside a belief table, which does not show whether its priors had a total."""
-    rows = [[exact(cell) for cell in row] for row in zip(*columns, strict=True)]
+    if None in found.headers:
+        raise InputError(
+            "its first row may be a title, and the next a header of numbers. Include the labels."
+        )
+    rows = [[exact(cell) for cell in row] for row in zip(*found.columns, strict=True)]
     *above, last = rows
     # A new number of three figures, or the mean of every column, is too exact for a guess at ???.
     is_exact = any(x and x != float(f"{x:.2g}") and x not in others for *others, x in zip(*rows, strict=True))
-    is_mean = len(columns) > 1 and all(fit_as_summary(last, above, hypotheses.stated()))
+    is_mean = len(last) > 1 and all(fit_as_summary(last, above, hypotheses.stated()))
     # With lo or hi, ??? needs no row. Priors without labels have no row of means beside them.
     suspect = has_limits or (hypotheses.labelled and (is_exact or is_mean))
     if _has_sum(rows) or (suspect and _ends_among_the_others(rows)):
@@ -189,7 +195,11 @@ def _other_meaning(priors: Priors, part: Part, suggested: set[str], columns: _Co
     cells = columns[at]
     if "summary" in suggested:
         return "is headed as a summary, so it may be one"
-    if "chances" in suggested and (_are_chances(cells) if part is _PAYOFFS else _holds_priors(priors, cells)):
+    if "labels" in suggested and part is _PAYOFFS and len(columns) > 1:
+        return "may describe the hypotheses"
+    if "chances" in suggested and (
+        _may_be_priors(cells) if part is _PAYOFFS else _holds_priors(priors, cells)
+    ):
         return "may be probabilities of the hypotheses" if part is _PAYOFFS or len(columns) > 1 else None
     fractions = "evidence" in suggested and any((exact(cell) or 0) % 1 for cell in cells)
     if fractions and _are_chances(cells) and not all(map(_are_chances, columns)):
@@ -204,6 +214,14 @@ def _other_meaning(priors: Priors, part: Part, suggested: set[str], columns: _Co
             if all(isclose(row[at], derive(row[:at] + row[at + 1 :])) for row in rows):
                 return "may be worked out from the others"
     return None
+
+
+def refuse_own_column(priors: Priors, part: Part, table: AlignedTable) -> None:
+    """For Python, which leaves nothing out: refuse a column that cells would skip as the priors' own."""
+    suggested = _suggestions(table.names, part, priors.headers)
+    for name, cells, kinds in zip(table.names, table.columns, suggested, strict=False):
+        if not kinds.isdisjoint(("priors", "chances")) and _holds_priors(priors, cells):
+            raise _doubt(part, name, "holds the priors, so it may be them")
 
 
 def _doubt(part: Part, header: Label, may_be: str, remedy: str = "rename it") -> InputError:
@@ -228,6 +246,12 @@ def _is_same(cell: Given, prior: Given) -> bool:
 
 def _are_chances(cells: Sequence[Given]) -> bool:
     return all(0 <= (exact(cell) or 0) <= 1 for cell in cells)
+
+
+def _may_be_priors(cells: Sequence[Given]) -> bool:
+    """Whether they are chances, as shares or in percentage points."""
+    numbers = [exact(cell) or 0.0 for cell in cells]
+    return _are_chances(cells) or (min(numbers) >= 0 and 50 < sum(numbers) <= 101)
 
 
 def _are_bands(cells: Sequence[Given]) -> bool:

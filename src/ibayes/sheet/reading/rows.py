@@ -1,5 +1,6 @@
 """Which way a table runs, and which of its rows belongs to which hypothesis."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +25,8 @@ from ibayes.sheet.values import is_botched, is_value, is_word, quote
 _MASKS: Mapping[type, object] = {float: NUMBER, int: NUMBER}
 #: The rows that a table may have besides those of the named hypotheses: ???, a subtotal and a total.
 _SPARE = 3
+#: A header such as "If fraud" or "P(alert | fraud)", and its hypothesis.
+_CONDITION = re.compile(r".{0,80}(?:\b(?:if|when|given) |\| ?)([^|)]+)\)?")
 
 
 class EitherWay(InputError):
@@ -167,44 +170,72 @@ def _has_only_labels(expected: _Expected, table: Table) -> bool:
 
 def _turns(expected: _Expected, along: Table, crosswise: Table) -> bool:
     """Whether the table runs the other way from the priors: by its names, its corner, or else its shape."""
-    named, outline = expected.hypotheses.named, expected.outline
+    if not along.labels and 0 <= len(along.rows) - expected.hypotheses.named <= _SPARE:
+        return _header_turns(expected, along, crosswise)
     in_labels, in_header = (expected.named_in(table.labels.values()) for table in (along, crosswise))
-    # Actions and a test's results may be named like hypotheses, but never as ???.
-    has_unknown = UNKNOWN in map(key, crosswise.labels.values())
-    may_be_names = expected.part in (Part.PAYOFFS, Part.OUTCOMES) and not has_unknown
-    if in_header and may_be_names and not along.labels and 0 <= len(along.rows) - named <= _SPARE:
-        if in_header < named and len(along.places) - named not in (0, 1):
-            return False
-        raise EitherWay(
-            "its header has names of hypotheses, so they may run across, or those may be the names of its "
-            "columns. Include the labels of both its rows and its columns."
-        )
-    corner = key(along.corner).split(" ")[0].rstrip(":/\\")
+    if in_labels != in_header:
+        return in_header > in_labels
+    told = _corner_turns(expected.outline, key(along.corner))
+    # With the same names both ways, only payoffs are in doubt. A test's results must total 1 in each row.
+    if in_labels and (
+        told is not None or expected.part is not Part.PAYOFFS or not _fits(expected, crosswise)
+    ):
+        return bool(told)
+    return _shape_turns(expected, along, crosswise, told, has_names=bool(in_labels))
+
+
+def _corner_turns(outline: Outline, corner: str) -> bool | None:
+    """Whether the corner says that the table runs the other way from the priors, if it says either."""
+    word = corner.split(" ")[0].rstrip(":/\\")
+    if word in ACTION_WORDS:
+        return not outline.across
     # Beside priors that run across, "State" may as well be the title of the first row.
-    is_told = corner in ACTION_WORDS or (corner in LABEL_WORDS and not outline.across)
-    told_to_turn = corner in ACTION_WORDS and not outline.across
-    if in_labels or in_header:
-        return in_header > in_labels or (in_header == in_labels and told_to_turn)
+    says_states = word in LABEL_WORDS or (corner and corner == key(outline.corner))
+    return False if says_states and not outline.across else None
+
+
+def _shape_turns(
+    expected: _Expected, along: Table, crosswise: Table, told: bool | None, *, has_names: bool
+) -> bool:
+    """Whether the shape turns a table that has the hypotheses' names neither way, or both ways."""
+    named, outline = expected.hypotheses.named, expected.outline
     if not _fits(expected, along):
         # A table that is tall enough, and does not fit, has a gap, a slip or a spare row. It is not turned.
         heights = {named, len(expected.hypotheses.labels), outline.height - outline.top, outline.height}
         as_tall = heights & {len(along.rows), along.height - along.top, along.height}
         is_tall = as_tall or (not along.labels and len(along.rows) >= named)
-        return _fits(expected, crosswise) and (told_to_turn if is_told else not is_tall)
+        return _fits(expected, crosswise) and (not is_tall if told is None else told)
     if not (along.labels and along.top):
         if len(along.rows) < named == len(along.places) and not expected.is_level_with(along):
             raise EitherWay("the hypotheses may run down or across. Label the priors to match.")
         return False
     if (UNKNOWN in map(key, along.labels.values())) != (UNKNOWN in along.header):
         return UNKNOWN in along.header
-    if is_told:
-        return told_to_turn
-    if len(along.places) == named > 1:
-        firsts = [quote(next(filter(None, table.labels.values()), None)) for table in (along, crosswise)]
-        down, across = firsts[::-1] if outline.across else firsts
-        hint = "" if outline.across else ', or type "State" or "Action" above its first column'
+    is_square = named > 1 and (has_names or len(along.places) == named)
+    if told is not None or not is_square:
+        return bool(told)
+    firsts = [quote(next(filter(None, table.labels.values()), None)) for table in (along, crosswise)]
+    down, across = firsts[::-1] if outline.across else firsts
+    otherwise = "if not, TRANSPOSE it" if outline.across else 'if the hypotheses, "State"'
+    raise EitherWay(
+        f"the hypotheses may run down, from {down}, or across, from {across}. If its first column lists "
+        f'actions or evidence, type "Action" in its corner; {otherwise}.'
+    )
+
+
+def _header_turns(expected: _Expected, along: Table, crosswise: Table) -> bool:
+    """Whether the header alone turns a table that has no labels, and enough rows for the hypotheses."""
+    named, in_header = expected.hypotheses.named, expected.named_in(crosswise.labels.values())
+    # Actions and a test's results may be named like hypotheses, but evidence is not, and nothing is ???.
+    may_be_names = expected.part in (Part.PAYOFFS, Part.OUTCOMES)
+    if in_header and (not may_be_names or UNKNOWN in map(key, crosswise.labels.values())):
+        return True
+    conditions = (found[1] for header in along.header if (found := _CONDITION.fullmatch(key(header))))
+    is_wide = len(along.places) - named in (0, 1)
+    if in_header == named or (is_wide and (in_header or expected.is_named_by(conditions))):
         raise EitherWay(
-            f"the hypotheses may run down, from {down}, or across, from {across}. Label the priors{hint}."
+            "its header has names of hypotheses, so they may run across, or those may be the names of its "
+            "columns. Include the labels of both its rows and its columns."
         )
     return False
 
@@ -247,7 +278,7 @@ def _by_label(hypotheses: Hypotheses, table: Table) -> Alignment:
             continue
         if says_total(label) and (index is None or index in taken):
             totals[row] = label
-        elif index is None and row == 0:
+        elif index is None and row == 0 and not table.across:
             hint = "Use their names; or, if that row is a header, clear its first cell."
             raise Misfit(f"{quote(label)} is not a hypothesis. {hint}")
         else:
@@ -279,7 +310,8 @@ def _unlabelled(expected: _Expected, table: Table) -> Alignment:
     if expected.is_named_by(first_row) or (len(table.places) > 1 and expected.is_named_by(turned(rows)[0])):
         raise InputError(
             "its first row or column holds the same numbers as the labels, so it could be labels or values. "
-            'If labels, head them "State"; if values, include the labels as well.'
+            'If labels, type "State" or "Action" above its first column, for what that lists; if values, '
+            "include the labels as well."
         )
     # Without a header of words, only being level with the priors shows what a further row is. Likelihoods
     # may be level with just the rows below their header, since no year or amount could pass for one.
