@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 
 import ibayes
 
-LOTS = pd.DataFrame({"bad": [4, None, 9, 13], "good": [40, None, 31, 71]}, index=["A", "Empty", "B", "All"])
+LOTS = pd.DataFrame({"bad": [4, None, 9, 13], "good": [40, None, 31, 71]}, index=["A", "Empty", "B", "Last"])
 
 
 def test_pool_matches_by_label_and_counts_every_item():
     found = ibayes.succession_pool(LOTS.bad, LOTS.good[::-1])
     plain = ibayes.succession_pool([4, 9, 13], [40, 31, 71])
-    assert found.high.dropna().to_dict() == dict(zip(["A", "B", "All"], plain.high, strict=True))
+    assert found.high.dropna().to_dict() == dict(zip(["A", "B", "Last"], plain.high, strict=True))
     assert np.isnan(found.estimate["Empty"])
     assert list(ibayes.succession_pool({"x": 1, "y": 2}, {"y": 5, "x": 6}).low) == ["x", "y"]
 
@@ -70,11 +70,11 @@ SHIP_OR_HOLD = {"Ship": [100_000, -900_000], "Hold": [0, 0]}
     [
         # The ends are 0.025^(1/10) and 0.975^(1/10), rounded outward.
         ("succession_interval", (9, 0), "69.1% to 99.8%"),
-        ("succession_interval", (LOTS.bad, LOTS.good), "All"),
+        ("succession_interval", (LOTS.bad, LOTS.good), "Last"),
         ("succession_interval", ([9, 1], [0, 1]), "69.1% to 99.8%"),
         ("succession_bounds", (1, 5), "12.5% to 37.5%"),
         ("succession_rate", ({"Pumps": 6, "Fans": 0}, 84_000), "Fans"),
-        ("succession_pool", (LOTS.bad, LOTS.good), "All"),
+        ("succession_pool", (LOTS.bad, LOTS.good), "Last"),
         ("succession_compare", (0, 1, 1, 0), "83.3%"),
         ("succession_best", ({"Old": 0, "New": 1}, {"Old": 1, "New": 0}), "83.3%"),
         ("succession_fit", ([0, 1, 2], [2, 1, 0]), "True rate"),

@@ -10,7 +10,7 @@ from ibayes.api.values import cell, is_many, is_pandas
 from ibayes.core.counts.domain import ElementError, Numbers
 from ibayes.errors import InputError
 from ibayes.sheet.broadcast import Elementwise
-from ibayes.sheet.count_kinds import NUMBER, read_one
+from ibayes.sheet.count_kinds import NUMBER, read_one, refuse_trials
 from ibayes.sheet.declare import Each
 from ibayes.sheet.labels import as_text, locate
 from ibayes.sheet.totals import refuse_summaries
@@ -78,6 +78,8 @@ def _spread(values: Numbers, model: Any, shape: tuple[int, ...], rows: Any) -> A
 
 def _read(operands: Operands) -> tuple[Any, list[Numbers], tuple[int, ...]]:
     model = next((value for _, _, value in operands if _axes(value)), None)
+    for name, _, value in operands:
+        refuse_trials(name, getattr(value, "name", None))
     numbers = [
         part for name, kind, value in operands for part in _numbers(name, kind, _ordered(name, value, model))
     ]

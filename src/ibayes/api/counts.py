@@ -16,7 +16,7 @@ from ibayes.api.counts_results import Standing as Standing
 from ibayes.api.explaining import twin_of
 from ibayes.api.results import Estimate as Estimate
 from ibayes.api.results import Prior
-from ibayes.api.values import cell, is_many
+from ibayes.api.values import cell, is_many, is_pandas
 from ibayes.errors import InputError
 from ibayes.sheet.broadcast import Elementwise
 from ibayes.sheet.count_kinds import NUMBER, PRIOR, prior_operands, read_one
@@ -77,6 +77,14 @@ def _parts(function: Function, *values: Any) -> Any:
 def _beta(prior: Any) -> tuple[Any, ...]:
     """The ``a`` and ``b`` of a prior that is one name, or numbers."""
     return _pair(prior) or read_one("prior", PRIOR, cell(prior))
+
+
+def _is_keyed_by_numbers(frame: Any) -> bool:
+    return (
+        frame.index.dtype.kind == "i"
+        and type(frame.index).__name__ != "RangeIndex"
+        and "O" not in {kind.kind for kind in frame.dtypes}
+    )
 
 
 def _whole(count: Any) -> Any:
@@ -207,6 +215,12 @@ def succession_decide(
     function = counts.SUCCESSION_DECIDE
     values = placed(function, (M, N, payoffs, price, setup or None, prior, goal), defaults=True)
     M, N, price, setup = (read_single(function.arguments[at], cell, values[at]) for at in (0, 1, 3, 4))
+    # A frame that is keyed by the rate has 0 first, where the default index would mean success.
+    if is_pandas(payoffs, "DataFrame") and _is_keyed_by_numbers(payoffs):
+        raise InputError(
+            'its index may be the rate, or only count the rows. Index it by "Success" and "Failure".',
+            argument="payoffs",
+        )
     try:
         problem = solve(counts_answers.PAYOFF_TABLE, counts_answers.OUTCOMES, payoffs, values[6])
     except InputError as error:
@@ -226,6 +240,8 @@ def succession_best(M: Numbers, N: Numbers, value: Numbers = None, prior: RatePr
     from ibayes.core.counts.best import best
 
     M, N, value, prior = placed(counts.SUCCESSION_BEST, (M, N, value, prior), defaults=True)
+    if isinstance(value, Prior):
+        raise InputError("this is a prior. Give it as prior=.", argument="value")
     a, b = _beta(prior)
     others = {"value": 1.0 if value is None else value, "prior's a": a, "prior's b": b}
     return counts_results.named(counts.SUCCESSION_BEST, over_group(best, M, N, **others))

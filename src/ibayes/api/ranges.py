@@ -12,7 +12,7 @@ from ibayes.api.values import is_many
 from ibayes.errors import InputError
 from ibayes.sheet.functions.ranges import IBAYES_RANGE, between
 from ibayes.sheet.hypotheses import in_order
-from ibayes.sheet.labels import match
+from ibayes.sheet.labels import key, match
 
 __all__ = ["intervals"]
 
@@ -28,6 +28,11 @@ def intervals(ends: Numbers, high: Numbers = None) -> Any:
         if len(columns) != 2 or len(columns[0].values) != len(columns[1].values):
             raise InputError("give two columns of one length, the low ends and then the high ends.")
         lows, highs = columns
+        if high is None and {"low", "high"} == set(map(key, lows.labels or ())) != {
+            key(lows.name),
+            key(highs.name),
+        }:
+            raise InputError("its index is low and high, so its ends may run down. Transpose it.")
         places: Sequence[int | None] = range(len(lows.values))
         if lows.labels != highs.labels:
             if lows.labels is None or highs.labels is None:

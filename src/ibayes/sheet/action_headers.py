@@ -38,16 +38,28 @@ def check_names(names: tuple[Label, ...], are_ranked: bool) -> None:
         raise _fault(
             f"an action is called {quote(UNDECIDED)}, which is what no verdict is called. Rename it."
         )
-    scales = {_SHORT.get(found[2], found[1]): name for name in names if (found := _SCALE.search(key(name)))}
-    if len(scales) > 1:
-        first, second, *_ = map(quote, scales.values())
-        raise _fault(f"{first} and {second} are in different units. Put every action in the same one.")
+    check_scales(names, "payoffs")
     revenues, costs = _headed(_AMOUNT_OF_REVENUE, names), _headed(_AMOUNT_OF_COST, names)
     if revenues and costs:
         raise _fault(
             f"{quote(revenues[0])} and {quote(costs[0])} may be parts of one payoff. Select one column for "
             "each action; or if they are actions, rename them."
         )
+
+
+@lru_cache(maxsize=64)
+def check_scales(headers: tuple[Label, ...], argument: str) -> None:
+    """Refuse headers that put amounts which are compared, or taken one from another, in different units."""
+    scales = {_SHORT.get(found[2], found[1]): each for each in headers if (found := _SCALE.search(key(each)))}
+    if len(scales) > 1:
+        first, second, *_ = map(quote, scales.values())
+        reason = f"{first} and {second} are in different units. Put every amount in the same one."
+        raise InputError(reason, argument=argument)
+
+
+def is_title_of_costs(title: Label) -> bool:
+    """Whether what is written above a table calls its amounts costs."""
+    return bool(_COST.search(key(title)))
 
 
 def require_goal(caption: str, actions: Columns) -> None:
@@ -65,7 +77,7 @@ def require_goal(caption: str, actions: Columns) -> None:
 
 @lru_cache(maxsize=64)
 def _suggest_costs(caption: str, names: tuple[Label, ...]) -> bool:
-    return bool(_COST.search(caption)) or 2 * len(_headed(_AMOUNT_OF_COST, names)) >= len(names)
+    return is_title_of_costs(caption) or 2 * len(_headed(_AMOUNT_OF_COST, names)) >= len(names)
 
 
 def _headed(pattern: re.Pattern[str], names: tuple[Label, ...]) -> list[Label]:

@@ -29,7 +29,7 @@ HEADER = ("Hypothesis", *_PROBABILITIES, *_WEIGHTS)
 #: The header when the priors are ranges, which weights alone cannot carry.
 RANGES_HEADER = ("Hypothesis", *_PROBABILITIES, *_PRIORS, *_LIKELIHOODS)
 RANK = "Rank"
-_RANK = re.compile(rf"rank(?:ing)?{UNIT}")
+_RANK = re.compile(rf"(?:(?:prior|likelihood|probability) )?rank(?:ing| order)?{UNIT}")
 _LIKELIEST_FIRST = re.compile(r"rank(?:ing)?(?:[\W\d]*|\W+1\W+(?:is )?(?:the )?(?:most|likeliest|top)\b.*)")
 _OPINION = re.compile(r"\s*priors?\s*:\s*(\S.*?)\s*", re.IGNORECASE | re.DOTALL)
 _TITLES = {letters(title): title for title in (*HEADER[1:], *RANGES_HEADER[1:], RANK)}

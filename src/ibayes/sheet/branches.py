@@ -1,5 +1,6 @@
 """The branches of a decision tree: a row for each, saying where it starts and where it leads."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import isclose
 from typing import Any, NamedTuple
@@ -9,12 +10,13 @@ from ibayes.core.beliefs.problem import Label
 from ibayes.core.trees.branches import Branch, check_size, fault, matchable
 from ibayes.errors import InputError
 from ibayes.sheet import entries
-from ibayes.sheet.action_headers import says_cost
+from ibayes.sheet.action_headers import is_title_of_costs, says_cost
 from ibayes.sheet.cells import UNBOUNDED, Value
 from ibayes.sheet.entries import Entry, Given, Span, exact
-from ibayes.sheet.hypotheses import is_rest, says_rest, with_rest
+from ibayes.sheet.hypotheses import is_rest, refuse_rest_in_doubt, says_rest, with_rest
 from ibayes.sheet.labels import UNKNOWN, as_text, key, locate
 from ibayes.sheet.records import Fields, Records, header_unit, header_word, is_headed, read_records
+from ibayes.sheet.tables import is_blank
 from ibayes.sheet.totals import rows_summed, says_total
 from ibayes.sheet.values import quote
 
@@ -36,6 +38,9 @@ FIELDS: Fields = {
     "To": ("next", "nextnode", "tonode", "leadsto", "goesto"),
 }
 OPTIONAL: Fields = {"Cost": ("costs",), "Event": ("events", "uncertainty")}
+#: How a note or a heading starts, and what a column such as Type may call a chance node.
+_NOTE = re.compile(r"(?:notes?|source|nb):|\*|(?:all )?(?:amounts|figures|values) |(?:stage|step) \d:?$")
+_CHANCE_NODE = {"chance", "chance node", "uncertain"}
 
 
 class Row(NamedTuple):
@@ -102,8 +107,53 @@ def read_branches(value: Value, unknown: Collection[str] | None = None) -> State
     totals = list(_totals(rows, chances, [payoffs, costs])) if may_have_totals else []
     for total in totals:
         rows[total] = Row(starts[total], None)
+    if unknown is None:
+        _refuse_notes(rows)
+        _check_chances(rows, records)
     left_out = [names[total] for total in totals if chances[total] is not None]
-    return stated_tree(rows, records.headers[3], unknown)._replace(totals=left_out)
+    stated = stated_tree(rows, records.headers[3], unknown)._replace(totals=left_out)
+    if (
+        is_title_of_costs(records.title)
+        and not stated.is_net
+        and min(exact(cell) or 0 for cell in (0.0, *payoffs)) >= 0
+    ):
+        return stated._replace(unclear_header=records.title)
+    return stated
+
+
+def _refuse_notes(rows: Sequence[Row]) -> None:
+    """Refuse a row that would be a branch, but reads as a note or stands apart at the end."""
+    last_start = max((place for place, row in enumerate(rows) if row.node is not None), default=len(rows))
+    for place, row in enumerate(rows):
+        if row.name is None or (row.node, row.chance, row.to) != (None, None, None):
+            continue
+        is_apart = place > last_start and rows[place - 1] == Row(None, None)
+        if is_apart or (row.payoff is None and _NOTE.match(key(row.name))):
+            reason = "may be a branch, or a note. If a note, leave it out; if a branch, fill in its From."
+            raise InputError(f"{quote(row.name)} {reason}", argument=BRANCHES)
+
+
+def _check_chances(rows: Sequence[Row], records: Records) -> None:
+    """Refuse a so-called chance node that has no chances, and ``rest`` where their scale is in doubt."""
+    places: dict[Label, list[int]] = {}
+    for place, node in enumerate(_filled_down(rows)):
+        places.setdefault(node, []).append(place)
+    in_points = "%" in str(records.headers[2]) or any((exact(row.chance) or 0) > 1 + ROUNDING for row in rows)
+    for node, own in places.items() if in_points or records.remarks else ():
+        chances = [rows[place].chance for place in own]
+        remarks = (key(column[place]) for column in records.remarks for place in own)
+        if is_blank(chances) and not _CHANCE_NODE.isdisjoint(remarks):
+            raise fault("it is called a chance node, but has no chances. Fill them in.", node)
+        if in_points:
+            refuse_rest_in_doubt(BRANCHES, chances, f"node {quote(node)}")
+
+
+def _filled_down(rows: Sequence[Row]) -> list[Label]:
+    """Each row's node."""
+    nodes: list[Label] = []
+    for row in rows:
+        nodes.append(nodes[-1] if row.node is None and nodes else row.node)
+    return nodes
 
 
 def _check_cost_fits(cost: Entry, payoff: Entry) -> None:
@@ -127,10 +177,7 @@ def stated_tree(rows: Sequence[Row], header: Entry, unknown: Collection[str] | N
     """The tree whose payoffs stand under this header. A row that is blank, or only starts a node, is None."""
     is_clear = header_word(header) in _GAINS and not says_cost(header)
     costs = [row.cost for row in rows if row.cost is not None]
-    nodes = [row.node for row in rows]
-    for place in range(1, len(nodes)):
-        if nodes[place] is None:
-            nodes[place] = nodes[place - 1]
+    nodes = _filled_down(rows)
     are_unknown = [key(row.name) == UNKNOWN if unknown is None else row.name in unknown for row in rows]
     has_rest = any(type(row.chance) is str and says_rest(row.chance) for row in rows)
     rests, events = _rests(rows, nodes, are_unknown) if has_rest else {}, _events(rows, nodes)

@@ -7,7 +7,7 @@ from typing import Any
 from ibayes.core.counts.succession import PRIORS
 from ibayes.errors import InputError
 from ibayes.sheet.cells import Value, as_grid, capped
-from ibayes.sheet.count_kinds import FIRST_OF_PAIR, pair_columns, prior_operands, read_one
+from ibayes.sheet.count_kinds import FIRST_OF_PAIR, pair_columns, prior_operands, read_one, refuse_trials
 from ibayes.sheet.declare import Argument, Each, Function
 from ibayes.sheet.entries import entry
 
@@ -50,6 +50,8 @@ class Elementwise:
         if any(len(grid) * len(grid[0]) > 1 for _, _, grid in operands):
             from ibayes.sheet.arrays import fill
 
+            for name, _, grid in operands:
+                refuse_trials(name, grid[0][0])
             return fill(self.core, self.results, self.pairs, operands)
         cells = [(name, kind, grid[0][0]) for name, kind, grid in operands]
         if any(all(entry(cell) is None for _, _, cell in cells[i : i + 2]) for i in self.pairs):

@@ -10,9 +10,14 @@ from ibayes.sheet import entries
 from ibayes.sheet.cells import Value, as_grid
 from ibayes.sheet.declare import Each
 from ibayes.sheet.entries import Entry, entry
-from ibayes.sheet.values import is_word, read_number
+from ibayes.sheet.labels import UNIT, wording
+from ibayes.sheet.values import is_word, quote, read_number
 
 _PAIR = re.compile(r"\{([^,;]+)[,;]([^,;]+)\}")
+_TRIALS = re.compile(
+    r"(?:(?:(?:number|no\.?) of |total )?(?:trials|attempts|visitors|visits|sessions|users|impressions)"
+    rf"|(?:\w+ )?(?:tested|inspected|sampled|sent)|sample size|total){UNIT}"
+)
 _FLAGS = {"false": 0.0, "true": 1.0}
 
 
@@ -21,6 +26,16 @@ def keyword(meanings: Mapping[str, float]) -> Each:
     return Each(
         lambda cell: (meanings[entries.keyword(cell, meanings)],), numeric=False, words=tuple(meanings)
     )
+
+
+def refuse_trials(argument: str, header: object) -> None:
+    """Refuse, as ``N`` or ``N2``, a column that is headed as all the trials."""
+    if argument[0] == "N" and isinstance(header, str) and _TRIALS.fullmatch(wording(header)):
+        raise InputError(
+            f"it is headed {quote(header)}, but must be the failures. Take the successes off the trials; or "
+            "if these are failures, rename it.",
+            argument=argument,
+        )
 
 
 def _flag(cell: Entry) -> tuple[float]:

@@ -19,6 +19,8 @@ Given: TypeAlias = Entry | Span
 _FLOAT = {float}
 #: The serial numbers of 1927 to 2064, where a fraction typed into a General cell lands.
 _DATES = range(10_000, 60_000)
+#: The only numbers that may head priors or counts. Any other could be the first of them.
+YEARS = range(1900, 2100)
 _DATE_HINT = "Excel probably turned a fraction into a date: type it with an equals sign, as =1/11."
 #: A factor halfway to a thousand.
 _HALFWAY = 1000**0.5

@@ -67,6 +67,17 @@ def with_rest(cells: Sequence[Given], unknown: int | None) -> Sequence[Given]:
     return [*given, 0.0] if unknown is None and least < most else given
 
 
+def refuse_rest_in_doubt(argument: str, cells: Sequence[Given], place: str = "") -> None:
+    """Where chances may be in percentage points, ``rest`` hides the total that would show if they are."""
+    numbers = [cell for cell in cells if type(cell) is float and cell]
+    if numbers and sum(numbers) <= 1 and any(map(says_rest, cells)):
+        share, points = figure(100 * numbers[0]), figure(numbers[0])
+        reason = (
+            f'{points} may be {share}% or {points}%. Type a number in place of "rest", which will settle it.'
+        )
+        raise InputError(reason, argument=argument, place=place)
+
+
 @lru_cache(maxsize=64)
 def _numbered(labels: tuple[Label, ...], unknown: int | None) -> tuple[Label, ...]:
     unknown = len(labels) if unknown is None else unknown

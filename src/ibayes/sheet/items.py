@@ -10,8 +10,8 @@ from ibayes.core.counts.domain import ElementError
 from ibayes.errors import InputError
 from ibayes.sheet import entries
 from ibayes.sheet.cells import Grid
-from ibayes.sheet.count_kinds import NUMBER, read_one
-from ibayes.sheet.entries import Entry
+from ibayes.sheet.count_kinds import NUMBER, read_one, refuse_trials
+from ibayes.sheet.entries import YEARS, Entry
 from ibayes.sheet.result_columns import ResultColumn, header_of
 from ibayes.sheet.tables import Lines
 from ibayes.sheet.totals import rows_summed
@@ -80,6 +80,12 @@ def read_items(successes: Lines, failures: Lines) -> Items:
     pairs = list(zip_longest(_flat(successes), _flat(failures)))
     rows = [row for row, pair in enumerate(pairs) if pair != (None, None)]
     header = rows.pop(0) if rows and all(map(is_word, pairs[rows[0]])) else None
+    if header is not None:
+        refuse_trials("N", pairs[header][1])
+    elif len(rows) > 1 and (first := pairs[rows[0]])[0] == first[1] and first[0] in YEARS:
+        raise InputError(
+            "M and N start with one number, which may be a year that heads them. Put words there."
+        )
     counts = [
         (_cell(entries.amount, pairs[row][0], "M", row), _cell(entries.amount, pairs[row][1], "N", row))
         for row in rows

@@ -41,6 +41,7 @@ class StatedTests(NamedTuple):
     headers: Sequence[Label] | None = None
     #: Whether they come from cells, among which there may be totals.
     typed: bool = False
+    price_header: Label = None
 
     @property
     def prices(self) -> list[Given]:
@@ -58,7 +59,10 @@ def read_tests(value: Value) -> StatedTests:
         raise InputError("a column of numbers has no header. Head it with its hypothesis.", argument="tests")
     rows = zip(*records.fields, *(cells for _, cells in records.others), strict=True)
     return StatedTests(
-        [Result(test, price, name, chances) for test, price, name, *chances in rows], headers, True
+        [Result(test, price, name, chances) for test, price, name, *chances in rows],
+        headers,
+        True,
+        records.headers[1],
     )
 
 

@@ -47,6 +47,9 @@ class Records(NamedTuple):
     top: int
     #: Whether each record is a column of the range.
     across: bool
+    #: The first thing written above the header, and the columns of words that are no field.
+    title: Entry
+    remarks: Lines
 
 
 def is_headed(value: Any, fields: Fields) -> bool:
@@ -106,7 +109,9 @@ def read_records(
         if place not in used and any(is_value(cell) or is_listed(cell) for cell in cells)
     ]
     headers, cells = [header[p] for p in places], [columns[p] for p in places]
-    return Records(headers, cells, others, extras, places, top + 1, across)
+    title = next((cell for row in rows[:top] for cell in row if cell is not None), None)
+    remarks = [column for place, column in enumerate(columns) if place not in used]
+    return Records(headers, cells, others, extras, places, top + 1, across, title, remarks)
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -12,9 +12,9 @@ from ibayes.core.beliefs.kernel import Bounds
 from ibayes.core.beliefs.problem import Attitude, Columns, Label, Problem
 from ibayes.errors import InputError, figure, impossible
 from ibayes.sheet import entries
-from ibayes.sheet.action_headers import check_names, require_goal
+from ibayes.sheet.action_headers import check_names, check_scales, require_goal
 from ibayes.sheet.cells import UNBOUNDED
-from ibayes.sheet.declare import GOALS, Argument, Function, Part, Single
+from ibayes.sheet.declare import GOALS, Argument, Function, Part, Single, Whole
 from ibayes.sheet.declare import LISTED as LISTED
 from ibayes.sheet.entries import Given, Span
 from ibayes.sheet.hypotheses import Hypotheses
@@ -91,7 +91,9 @@ def signature(function: Function) -> Signature:
     places = list(enumerate(function.arguments))
     parts = {argument.kind: place for place, argument in places if isinstance(argument.kind, Part)}
     amounts = [
-        place for place, argument in places if argument.name in ("lo", "hi", "target", "risk", "tests")
+        place
+        for place, argument in places
+        if argument.name in ("lo", "hi", "target", "risk") or isinstance(argument.kind, Whole)
     ]
     return Signature(
         function,
@@ -243,10 +245,12 @@ def _check_units(
     cell: Callable[[Any], Given],
     others: Sequence[Any],
 ) -> None:
-    """Refuse amounts with k, m or bn beside plain ones that may be in another unit."""
+    """Refuse amounts that may be in another unit, by their headers or by a k, m or bn beside plain ones."""
     singles = {
         name: [_taken(name, cell, values[at])] for name, at in declared.amounts if values[at] is not None
     }
+    for header in filter(None, (getattr(other, "price_header", None) for other in others)):
+        check_scales((payoffs.caption, *payoffs.names, header), "tests")
     singles["tests"] = [price for other in others for price in getattr(other, "prices", ())]
     for each in chain(*(() if payoffs.numeric else payoffs.columns), *limits.values(), *singles.values()):
         if type(each) is str and has_suffix(each):

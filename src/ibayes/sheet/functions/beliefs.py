@@ -1,5 +1,6 @@
 """The functions that give beliefs."""
 
+import re
 from itertools import chain
 
 from ibayes.core.beliefs import priors
@@ -15,7 +16,7 @@ from ibayes.sheet.declare import Argument, Example, Function, Part, Whole
 from ibayes.sheet.entries import Entry
 from ibayes.sheet.functions.common import AMY, AMY_TESTS, FINITE, LIKELIHOODS_HELP, RANGE, one_of
 from ibayes.sheet.hypotheses import Beliefs
-from ibayes.sheet.labels import repeated
+from ibayes.sheet.labels import repeated, wording
 from ibayes.sheet.reading.priors import Priors, read_cases
 from ibayes.sheet.result_columns import Quantity, ResultColumn, Role, low_and_high
 from ibayes.sheet.values import quote
@@ -102,11 +103,22 @@ def _unknown(value: Value) -> Unknown:
     return unknown_from(*cells)
 
 
+_FAILURE_RATE = re.compile(r"\b(?:fail|defect|error|reject|scrap|fault|miss)")
+
+
 def _trials(problem: Problem, successes: float, failures: float, unknown: Unknown) -> Beliefs:
     rates, row = problem.evidence.bounds, problem.belief.unknown
     if len(rates) != 1:
         raise InputError(
             f"it has {len(rates)} columns. Give one success rate per hypothesis.", argument="rates"
+        )
+    named = [high for at, high in enumerate(rates[0].high) if at != row]
+    header = problem.evidence.names[0]
+    if _FAILURE_RATE.search(wording(header)) and max(named, default=1) < 0.5 and successes > failures:
+        raise InputError(
+            f"{quote(header)} may be the rate of failure, but M is successes. Swap M and N; or if M counts "
+            "what it is the rate of, rename it.",
+            argument="rates",
         )
     if unknown != "fixed" and (rates[0].low[row], rates[0].high[row]) != (0, 1):
         raise InputError("rates and unknown both say how ??? behaves. Clear its rate, or leave unknown out.")

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from math import inf
 
 from ibayes.errors import InputError, figure, impossible
 from ibayes.sheet import entries
+from ibayes.sheet.action_headers import check_scales
 from ibayes.sheet.cells import Cell, Grid, capped
 from ibayes.sheet.declare import Argument, Example, Function, Whole
 from ibayes.sheet.entries import Entry, Given, Span, exact
-from ibayes.sheet.labels import key
+from ibayes.sheet.labels import UNIT, key, wording
 from ibayes.sheet.reading.layout import LABEL_WORDS, is_name
 from ibayes.sheet.result_columns import ResultColumn
 from ibayes.sheet.tables import Lines, is_blank, rows_of, turned
-from ibayes.sheet.values import is_word, write_interval
+from ibayes.sheet.values import is_word, quote, write_interval
 
 _END = re.compile(r"(.*?) ?\b(low|high)", re.IGNORECASE)
+_SPREAD = re.compile(rf"(?:s[de]|st(?:an)?d?(?:ard)?\.? ?(?:dev|err)\w*\.?|±|\+/-|margin.*|spread){UNIT}")
 
 
 def between(low: Given, high: Given) -> Span:
@@ -78,6 +81,15 @@ def _labels(ends: Lines, low: int, high: int) -> Sequence[Entry] | None:
     return None
 
 
+def _check_fit(lows: Sequence[Entry], highs: Sequence[Entry]) -> None:
+    """Refuse ends that may be in different units, and a spread in place of the high ends."""
+    check_scales((lows[0], highs[0]), "ends")
+    entries.check_units([*lows, *highs], "ends", {})
+    if _SPREAD.fullmatch(wording(highs[0])):
+        reason = f"{quote(highs[0])} is a spread. Give the estimate less a margin, and then plus it."
+        raise InputError(reason, argument="ends")
+
+
 def _ranges(ends: Lines, highs: Lines) -> Grid:
     if len(ends[0]) > 1 and all(map(is_blank, highs)):
         if {"low", "high"} <= {key(row[0]) for row in ends} and not any(
@@ -89,6 +101,7 @@ def _ranges(ends: Lines, highs: Lines) -> Grid:
                 argument="ends",
             )
         low, high = _pair(ends)
+        _check_fit([row[low] for row in ends], [row[high] for row in ends])
         ranges = [_cell(cells[low], cells[high], row) for row, cells in enumerate(ends)]
         if labels := _labels(ends, low, high):
             return [
@@ -101,6 +114,7 @@ def _ranges(ends: Lines, highs: Lines) -> Grid:
             "size in high.",
             argument="high",
         )
+    _check_fit([*chain(*ends)], [*chain(*highs)])
     return [
         [_cell(low, high, row) for low, high in zip(*pair, strict=True)]
         for row, pair in enumerate(zip(ends, highs, strict=True))

@@ -10,8 +10,8 @@ from ibayes.errors import InputError
 from ibayes.sheet import belief_table, entries
 from ibayes.sheet.cells import Cell, Value, as_grid
 from ibayes.sheet.ends import ends_error, refuse_worked_out_ends
-from ibayes.sheet.entries import Entry, exact, is_date, letters
-from ibayes.sheet.hypotheses import Beliefs, Hypotheses, says_rest
+from ibayes.sheet.entries import YEARS, Entry, exact, is_date, letters
+from ibayes.sheet.hypotheses import Beliefs, Hypotheses, refuse_rest_in_doubt, says_rest
 from ibayes.sheet.labels import UNKNOWN, find_unknown, key
 from ibayes.sheet.reading import layout
 from ibayes.sheet.reading.layout import LABEL_WORDS, NUMBER, STATE_WORDS, Size, Table, are_words, unmasked
@@ -20,8 +20,6 @@ from ibayes.sheet.totals import Total, find_totals, may_be_state, refuse_summari
 from ibayes.sheet.values import is_botched, is_value, is_word, quote
 
 _PRIOR_HEADERS = ("prior", "priors", "probability", "count", "counts", "cases", "rank")
-#: The only numbers that may head priors or counts. Any other could be the first of them.
-_YEARS = range(1900, 2100)
 #: A range with more totals than this has some that are certain, so the rest need not each be doubted.
 _MOST_DOUBTS = 8
 
@@ -111,7 +109,7 @@ def read_cases(value: Value) -> Priors:
     counts = _laid_out("counts", size, cells, totals) if totals else whole
     refuse_summaries(counts.hypotheses.labels, counts.columns[0], follow_total=bool(totals))
     first, *others = (exact(cell) or 0.0 for cell in counts.columns[0])
-    if others and not counts.outline.top and (first in _YEARS or (is_date(first) and first > sum(others))):
+    if others and not counts.outline.top and (first in YEARS or (is_date(first) and first > sum(others))):
         reason = "its number may be a count, or a year or date that heads them. Put a header of words above."
         raise InputError(reason, argument="counts", place="first row")
     return _read("counts", counts)
@@ -210,7 +208,7 @@ def _checked(argument: str, header: Entry) -> Entry:
         if is_botched(str(header)) and not letters(str(header)).endswith(_PRIOR_HEADERS):
             reason = f"{quote(header)} is not a number. Type one, such as 0.25 or 25%."
             raise InputError(reason, argument=argument, place="first row")
-    elif header is not None and (type(header) is int or header not in _YEARS):
+    elif header is not None and (type(header) is int or header not in YEARS):
         reason = "it may be a header or a hypothesis. Label it, or put a header of words above it."
         raise InputError(reason, argument=argument, place="first row")
     return header
@@ -228,6 +226,9 @@ def _read(argument: str, laid_out: Priors) -> Priors:
     else:
         reason = f"it has {len(columns)} columns of numbers. Select one, with its labels if any."
         raise InputError(reason, argument=argument)
+    for header, column in zip(headers, columns, strict=True):
+        if "%" in str(header):
+            refuse_rest_in_doubt(argument, column)
     if hypotheses.belief:
         return Priors(hypotheses, outline._replace(is_belief=True), extras=extras)
     return Priors(hypotheses, outline, headers, columns, extras)

@@ -206,7 +206,10 @@ def _shape_turns(
         is_tall = as_tall or (not along.labels and len(along.rows) >= named)
         return _fits(expected, crosswise) and (not is_tall if told is None else told)
     if not (along.labels and along.top):
-        if len(along.rows) < named == len(along.places) and not expected.is_level_with(along):
+        is_short = len(along.rows) < named and not expected.is_level_with(along)
+        # Words along the top of a square table are as likely its actions as the hypotheses.
+        is_headed = outline.across and along.labels and named > 1
+        if len(along.places) == named and (is_short or is_headed):
             raise EitherWay("the hypotheses may run down or across. Label the priors to match.")
         return False
     if (UNKNOWN in map(key, along.labels.values())) != (UNKNOWN in along.header):
