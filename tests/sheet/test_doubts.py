@@ -49,6 +49,21 @@ def test_a_chance_node_that_lacks_its_chances_is_no_decision():
     )
 
 
+def test_chances_are_not_taken_from_a_node_with_the_same_branches():
+    plants = [
+        HEADER,
+        ["Start", "Big", None, -100, "Big plant"],
+        [None, "Small", None, -30, "Small plant"],
+        ["Big plant", "High", 0.5, 300, None],
+        [None, "Low", 0.5, 20, None],
+        ["Small plant", "High", None, 100, None],
+        [None, "Low", None, 20, None],
+    ]
+    assert 'it has the branches of "Big plant", but no chances' in failure("CHOOSE", plants)[1]
+    plants[-1][1] = "Low price"
+    assert sheet("CHOOSE", plants) == [["Small"]]
+
+
 def fire(header, chance, safe):
     return [
         ["From", "Branch", header, "Payoff", "To"],

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
+from ibayes.core.beliefs.problem import spelt
 from ibayes.recalc import tracing
 from ibayes.recalc.agreement import TOLERANCE, same
 from ibayes.recalc.calculation import Calculation
@@ -216,4 +217,4 @@ def shown(value: Cell) -> str:
     """A value as messages give it."""
     if isinstance(value, str):
         return repr(value[:60])
-    return "nothing" if value is None else f"{value:.15g}" if type(value) is float else str(value).upper()
+    return "nothing" if value is None else spelt(value) if type(value) is float else str(value).upper()

@@ -134,18 +134,26 @@ def _refuse_notes(rows: Sequence[Row]) -> None:
 
 
 def _check_chances(rows: Sequence[Row], records: Records) -> None:
-    """Refuse a so-called chance node that has no chances, and ``rest`` where their scale is in doubt."""
+    """Refuse a decision that may be a chance node, and ``rest`` where the chances' scale is in doubt."""
     places: dict[Label, list[int]] = {}
     for place, node in enumerate(_filled_down(rows)):
-        places.setdefault(node, []).append(place)
+        if rows[place].name is not None:
+            places.setdefault(node, []).append(place)
+    chances = {node: [rows[place].chance for place in own] for node, own in places.items()}
+    names = {node: frozenset(key(rows[place].name) for place in own) for node, own in places.items()}
+    uncertain = {names[node]: node for node in places if not is_blank(chances[node])}
     in_points = "%" in str(records.headers[2]) or any((exact(row.chance) or 0) > 1 + ROUNDING for row in rows)
-    for node, own in places.items() if in_points or records.remarks else ():
-        chances = [rows[place].chance for place in own]
-        remarks = (key(column[place]) for column in records.remarks for place in own)
-        if is_blank(chances) and not _CHANCE_NODE.isdisjoint(remarks):
-            raise fault("it is called a chance node, but has no chances. Fill them in.", node)
+    for at, (node, own) in enumerate(places.items()):
         if in_points:
-            refuse_rest_in_doubt(BRANCHES, chances, f"node {quote(node)}")
+            refuse_rest_in_doubt(BRANCHES, chances[node], f"node {quote(node)}")
+        if not is_blank(chances[node]):
+            continue
+        if any(key(column[place]) in _CHANCE_NODE for column in records.remarks for place in own):
+            raise fault("it is called a chance node, but has no chances. Fill them in.", node)
+        # Yes and No suit a decision as well as a chance.
+        if at and len(own) > 1 and names[node] in uncertain and names[node] != {"yes", "no"}:
+            reason = "but no chances. Fill them in; or if it is a decision, rename a branch."
+            raise fault(f"it has the branches of {quote(uncertain[names[node]])}, {reason}", node)
 
 
 def _filled_down(rows: Sequence[Row]) -> list[Label]:

@@ -82,9 +82,9 @@ def read_items(successes: Lines, failures: Lines) -> Items:
     header = rows.pop(0) if rows and all(map(is_word, pairs[rows[0]])) else None
     if header is not None:
         refuse_trials("N", pairs[header][1])
-    elif len(rows) > 1 and (first := pairs[rows[0]])[0] == first[1] and first[0] in YEARS:
+    elif len(rows) > 1 and (first := pairs[rows[0]])[0] == first[1] and _may_head(first[0]):
         raise InputError(
-            "M and N start with one number, which may be a year that heads them. Put words there."
+            "M and N start with one number, which may be a year or date that heads them. Put words there."
         )
     counts = [
         (_cell(entries.amount, pairs[row][0], "M", row), _cell(entries.amount, pairs[row][1], "N", row))
@@ -120,6 +120,10 @@ def _unlabelled_total(rows: Sequence[Sequence[float]]) -> int | None:
             run, length = list(map(add, run, row)), length + 1
     grand = length == 1 and rows_summed(run, [rows[place] for place in subtotals], least=len(subtotals))
     return subtotals[0] if subtotals and (not length or grand) else None
+
+
+def _may_head(cell: Entry) -> bool:
+    return type(cell) is float and (cell in YEARS or entries.is_date(cell))
 
 
 def _flat(lines: Lines) -> list[Entry]:
