@@ -249,6 +249,11 @@ def test_a_total_beside_a_nested_call_is_never_the_entry_of_the_unknown(payoffs,
     assert "may be a total or a mean" in failure("EV", belief, payoffs, *limits)[1]
 
 
+def test_a_large_first_count_is_no_date():
+    table = sheet("PRIORS", [["Fine", 12000], ["Late", 30], ["Lost", 2]], "good-turing")
+    assert table[1][:2] == near([["Fine", 12000 / 12032]])[0]
+
+
 def test_a_year_above_counts_is_a_header():
     counts = [["Disk", 5], ["Net", 2], ["Power", 1]]
     assert sheet("PRIORS", [["Cause", 2025], *counts]) == sheet("PRIORS", counts)

@@ -13,7 +13,7 @@ from ibayes.sheet.broadcast import Elementwise
 from ibayes.sheet.count_kinds import NUMBER, read_one, refuse_trials
 from ibayes.sheet.declare import Each
 from ibayes.sheet.labels import as_text, locate
-from ibayes.sheet.totals import refuse_summaries
+from ibayes.sheet.totals import refuse_summaries, says_total
 
 Operands = Sequence[tuple[str, Each, Any]]
 
@@ -50,8 +50,9 @@ def over_group(core: Callable[..., Any], successes: Any, failures: Any, **others
     hits, misses = numbers[:2]
     if not hits.shape == misses.shape == shape:
         raise InputError(f"M has shape {hits.shape} and N {misses.shape}. Give every value for every item.")
-    if len(axes := _axes(model)) == 1:
-        refuse_summaries(list(axes[0]), (hits + misses).tolist(), argument="M and N")
+    axes, trials = _axes(model), np.nan_to_num(hits + misses)
+    if len(axes) == 1 and trials.size and says_total(axes[0][trials.argmax()]):
+        refuse_summaries(list(axes[0]), trials.tolist(), argument="M and N")
     rows = ~(np.isnan(hits) & np.isnan(misses))
     try:
         answer = core(*(np.broadcast_to(number, shape)[rows] for number in numbers))

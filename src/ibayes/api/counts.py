@@ -80,6 +80,7 @@ def _beta(prior: Any) -> tuple[Any, ...]:
 
 
 def _is_keyed_by_numbers(frame: Any) -> bool:
+    """Whether the index is numbers that someone chose, and no column of words labels the rows instead."""
     return (
         frame.index.dtype.kind == "i"
         and type(frame.index).__name__ != "RangeIndex"

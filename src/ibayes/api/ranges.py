@@ -28,10 +28,8 @@ def intervals(ends: Numbers, high: Numbers = None) -> Any:
         if len(columns) != 2 or len(columns[0].values) != len(columns[1].values):
             raise InputError("give two columns of one length, the low ends and then the high ends.")
         lows, highs = columns
-        if high is None and {"low", "high"} == set(map(key, lows.labels or ())) != {
-            key(lows.name),
-            key(highs.name),
-        }:
+        index, names = set(map(key, lows.labels or ())), {key(lows.name), key(highs.name)}
+        if high is None and index == {"low", "high"} and names != index:
             raise InputError("its index is low and high, so its ends may run down. Transpose it.")
         places: Sequence[int | None] = range(len(lows.values))
         if lows.labels != highs.labels:

@@ -21,6 +21,8 @@ _FLOAT = {float}
 _DATES = range(10_000, 60_000)
 #: The only numbers that may head priors or counts. Any other could be the first of them.
 YEARS = range(1900, 2100)
+#: The serial numbers of 2009 to 2036, which may be such a header that nothing announces.
+RECENT_DATES = range(40_000, 50_000)
 _DATE_HINT = "Excel probably turned a fraction into a date: type it with an equals sign, as =1/11."
 #: A factor halfway to a thousand.
 _HALFWAY = 1000**0.5
@@ -116,7 +118,7 @@ def prior(value: Given) -> float | Span:
     low, high = span(value)
     if low < high:
         return chance(value)
-    if is_date(low):
+    if _is_date(low):
         raise impossible(f"{figure(low)} is too large for a prior. {_DATE_HINT}")
     return amount(low)
 
@@ -134,13 +136,12 @@ def chance(value: Given) -> Span:
     return min(low, 1.0), min(high, 1.0)
 
 
-def is_date(value: float) -> bool:
-    """Whether the number could be a date, as Excel holds one."""
+def _is_date(value: float) -> bool:
     return value % 1 == 0 and int(value) in _DATES
 
 
 def _suspect(value: float) -> str:
-    if is_date(value):
+    if _is_date(value):
         return _DATE_HINT
     ratio = "a density or ratio, divide every row by the largest and put ? for ???."
     return (

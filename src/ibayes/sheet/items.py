@@ -11,7 +11,7 @@ from ibayes.errors import InputError
 from ibayes.sheet import entries
 from ibayes.sheet.cells import Grid
 from ibayes.sheet.count_kinds import NUMBER, read_one, refuse_trials
-from ibayes.sheet.entries import YEARS, Entry
+from ibayes.sheet.entries import RECENT_DATES, YEARS, Entry
 from ibayes.sheet.result_columns import ResultColumn, header_of
 from ibayes.sheet.tables import Lines
 from ibayes.sheet.totals import rows_summed
@@ -123,7 +123,7 @@ def _unlabelled_total(rows: Sequence[Sequence[float]]) -> int | None:
 
 
 def _may_head(cell: Entry) -> bool:
-    return type(cell) is float and (cell in YEARS or entries.is_date(cell))
+    return type(cell) is float and not cell % 1 and (int(cell) in YEARS or int(cell) in RECENT_DATES)
 
 
 def _flat(lines: Lines) -> list[Entry]:

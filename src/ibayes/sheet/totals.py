@@ -115,11 +115,12 @@ def refuse_summaries(
 ) -> None:
     """Refuse a total that is still among the counts, as a stale one is, and a mean that follows a total."""
     numbers = [exact(count) or 0.0 for count in counts]
-    whole, most, is_state = sum(numbers), max(numbers, default=0), any(map(may_be_state, labels))
+    whole, most = sum(numbers), max(numbers, default=0)
     for label, number in zip(labels, numbers, strict=True):
         is_sum = len(numbers) > 2 and 2 * number == whole and says_total(label)
-        is_total = number == most > 0 and not is_state and (is_sum or _ONLY_TOTAL.fullmatch(key(label)))
-        if is_total or (follow_total and number % 1 and _MEAN.fullmatch(key(label))):
+        is_total = number == most > 0 and (is_sum or _ONLY_TOTAL.fullmatch(key(label)))
+        is_mean = follow_total and number % 1 and _MEAN.fullmatch(key(label))
+        if is_mean or (is_total and not any(map(may_be_state, labels))):
             reason = "may be worked out from the others. Leave it out; or if it is one of them, rename it."
             raise InputError(f"{quote(label)} {reason}", argument=argument)
 

@@ -103,7 +103,7 @@ def _unknown(value: Value) -> Unknown:
     return unknown_from(*cells)
 
 
-_FAILURE_RATE = re.compile(r"\b(?:fail|defect|error|reject|scrap|fault|miss)")
+_FAILURE_RATE = re.compile(r"\b(?:fail|defect|error|reject|scrap|fault|miss\b)")
 
 
 def _trials(problem: Problem, successes: float, failures: float, unknown: Unknown) -> Beliefs:
