@@ -152,6 +152,7 @@ def test_other_tables_in_doubt(name, arguments, words):
             lambda: ibayes.intervals(pd.DataFrame({"a": [1, 2], "b": [3, 4]}, index=["low", "high"])),
             "Transpose",
         ),
+        (lambda: ibayes.choose([0.5, 0.5], pd.DataFrame({"low": [30, 20], "high": [15, 60]})), "rename them"),
         (lambda: ibayes.succession_best([8, 30], [142, 142], ibayes.Prior(2, 30)), "this is a prior"),
         (
             lambda: ibayes.succession_pool({"A": 1, "B": 2, "All": 3}, {"A": 5, "B": 6, "All": 11}),
@@ -166,3 +167,42 @@ def test_other_tables_in_doubt(name, arguments, words):
 def test_python_values_in_doubt(call, words):
     with pytest.raises(ibayes.InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    "payoffs",
+    [
+        [["Capacity", None, None], ["State", "1 shift", "2 shifts"], ["Ill", 5, 6], ["Well", 8, 9]],
+        [["Low dose", "High dose"], [5, 6], [8, 9]],
+        [["Option (a)", "Option (b)"], [5, 6], [8, 9]],
+        [["Sell at a loss", "Hold"], [5, 6], [8, 9]],
+    ],
+)
+def test_ordinary_names_are_in_no_doubt(payoffs):
+    assert [row[1:3] for row in sheet("DECIDE", ILL, payoffs)[1:]] == near([[7.4, 7.4], [8.4, 8.4]])
+
+
+def test_nor_are_these_ordinary_tables():
+    assert sheet("EV", ILL, [["Total cost"], [5], [8]]) == near([[7.4, 7.4]])
+    counts = [["Disk", 5], ["Net", 3]]
+    assert sheet("PRIORS", [["Outages", None], ["Cause", "12-month count"], *counts]) == sheet(
+        "PRIORS", counts
+    )
+    assert len(sheet("SUCCESSION_POOL", turn([[2000, 1950, 1990]]), turn([[2000, 2050, 2010]]))) == 3
+    ill, well = 0.2 * 0.3**6 * 0.7**4, 0.8 * 0.45**6 * 0.55**4
+    belief = sheet("TRIALS", ILL, [["Defect-free rate"], [0.3], [0.45]], 6, 4)
+    assert belief[1][1] == pytest.approx(ill / (ill + well))
+
+
+@pytest.mark.parametrize(
+    ("title", "header"),
+    [
+        ("Low-cost airline", "Payoff"),
+        ("Costs and prices", "Profit"),
+        (None, "Net income"),
+        (None, "10-year NPV"),
+    ],
+)
+def test_a_tree_of_plain_gains_needs_no_goal(title, header):
+    rows = [["Start", "Settle", None, 200, None], [None, "Sue", None, 300, None]]
+    assert sheet("CHOOSE", [[title, *GAP[1:]], [*HEADER[:3], header, "To"], *rows]) == [["Sue"]]

@@ -48,6 +48,8 @@ def columns_of(values: Any, *, ranges: bool = True) -> list[Labelled]:
         return _between(values.low, values.high)  # type: ignore[attr-defined]
     if is_pandas(values, "DataFrame"):
         pairs = _ends_in(values) if ranges else []
+        if pairs == [(None, "low", "high")] and _falls(column(values["low"]), column(values["high"])):
+            raise InputError("its column low is above high in some row. If they are actions, rename them.")
         joined = [_between(values[low], values[high])[0]._replace(name=name) for name, low, high in pairs]
         return joined or _from_frame(values)
     if not hasattr(values, "__len__"):
@@ -115,6 +117,10 @@ def _ends_in(frame: Any) -> list[tuple[Label, Label, Label]]:
         return [(None, "Low", "High")]
     stems = [name.removesuffix(" low") for name in map(str, names) if name.endswith(" low")]
     return [(stem, f"{stem} low", f"{stem} high") for stem in stems if f"{stem} high" in names]
+
+
+def _falls(lows: Sequence[Given], highs: Sequence[Given]) -> bool:
+    return any(type(a) is float and type(b) is float and a > b for a, b in zip(lows, highs, strict=True))
 
 
 def _is_counted(labels: Sequence[Label]) -> bool:

@@ -13,7 +13,7 @@ from ibayes.sheet.values import quote
 _COST = re.compile(r"\b(?:costs?|expenses?|spend(?:ing)?|outlays?)\b")
 _COST_OR_LOSS = re.compile(rf"{_COST.pattern}|\b(?:loss(?:es)?|damages?|penalt(?:y|ies)|downtime)\b")
 #: "Repair cost" heads an amount, but "Cut cost" and "Low cost" name actions.
-_OF_SOMETHING = r"(?!(?:low|lower|high|cut|stop|reduce|raise|grow|increase) )(?:.* )?"
+_OF_SOMETHING = r"(?!(?:low|lower|high|cut|stop|reduce|raise|grow|increase|sell|absorb|take|accept) )(?:.* )?"
 _AMOUNT_OF_COST = re.compile(rf"(?:cost (?:of|to|if|with)\b.*|{_OF_SOMETHING}(?:cost|loss)){UNIT}")
 _AMOUNT_OF_REVENUE = re.compile(rf"{_OF_SOMETHING}(?:revenue|income){UNIT}")
 #: A unit after a header, such as "($m)" or "(thousands)", and the short way to write each scale.

@@ -26,7 +26,8 @@ BRANCHES = "branches"
 _GAINS = (
     "payoff", "payoffs", "value", "values", "cashflow", "cashflows", "profit", "profits", "gain", "gains",
     "npv", "netpayoff", "netvalue", "netprofit", "netgain", "netcashflow", "revenue", "revenues", "income",
-    "benefit", "benefits", "netbenefit", "saving", "savings", "utility",
+    "benefit", "benefits", "netbenefit", "saving", "savings", "utility", "netincome", "earnings", "ebit",
+    "ebitda", "pl", "margin", "return", "sales", "proceeds", "contribution", "netcash", "qalys",
 )  # fmt: skip
 #: Those that a cost is taken off. The others may have had it taken off already.
 _BEFORE_COSTS = ("payoff", "payoffs", "revenue", "revenues", "income", "benefit", "benefits")
@@ -38,6 +39,7 @@ FIELDS: Fields = {
     "To": ("next", "nextnode", "tonode", "leadsto", "goesto"),
 }
 OPTIONAL: Fields = {"Cost": ("costs",), "Event": ("events", "uncertainty")}
+_OF_GAINS = re.compile(r"profit|saving|benefit|\b(?:net of|after|less)\b|low.cost")
 #: How a note or a heading starts, and what a column such as Type may call a chance node.
 _NOTE = re.compile(r"(?:notes?|source|nb):|\*|(?:all )?(?:amounts|figures|values) |(?:stage|step) \d:?$")
 _CHANCE_NODE = {"chance", "chance node", "uncertain"}
@@ -113,12 +115,18 @@ def read_branches(value: Value, unknown: Collection[str] | None = None) -> State
     left_out = [names[total] for total in totals if chances[total] is not None]
     stated = stated_tree(rows, records.headers[3], unknown)._replace(totals=left_out)
     if (
-        is_title_of_costs(records.title)
+        _is_titled_as_costs(records)
         and not stated.is_net
-        and min(exact(cell) or 0 for cell in (0.0, *payoffs)) >= 0
+        and all((exact(cell) or 0) >= 0 for cell in payoffs)
     ):
         return stated._replace(unclear_header=records.title)
     return stated
+
+
+def _is_titled_as_costs(records: Records) -> bool:
+    """Whether the title speaks of costs, while neither it nor the header speaks of a gain."""
+    is_neutral = header_word(records.headers[3]).startswith(("value", "payoff"))
+    return is_neutral and is_title_of_costs(records.title) and not _OF_GAINS.search(key(records.title))
 
 
 def _refuse_notes(rows: Sequence[Row]) -> None:
@@ -183,7 +191,8 @@ def _check_cost_fits(cost: Entry, payoff: Entry) -> None:
 
 def stated_tree(rows: Sequence[Row], header: Entry, unknown: Collection[str] | None = None) -> StatedTree:
     """The tree whose payoffs stand under this header. A row that is blank, or only starts a node, is None."""
-    is_clear = header_word(header) in _GAINS and not says_cost(header)
+    word = header_word(header)
+    is_clear = (word in _GAINS or word.endswith(("npv", "profit"))) and not says_cost(header)
     costs = [row.cost for row in rows if row.cost is not None]
     nodes = _filled_down(rows)
     are_unknown = [key(row.name) == UNKNOWN if unknown is None else row.name in unknown for row in rows]

@@ -22,6 +22,11 @@ _END = re.compile(rf"(?:from|to|(?P<before>.*?)\W*\b{_POINT}\W*?|{_POINT} (?P<af
 _BOUND = re.compile(
     rf"(?:[lu]cl|(?:lower|upper) (?:\S+ )?(?:bound|limit)|margin of error|standard error){UNIT}"
 )
+#: "Low dose" and "High price" are choices, but "Low NPV" is an end of an amount.
+_LEVEL_OF_CHOICE = re.compile(
+    r"(?:low|high|lower|upper) (?!.*\b(?:npv|ev|cost|profit|value|payoff|revenue|sale|return|income|gain|loss"
+    r"|amount|demand|estimate|forecast|scenario|likelihood|probability|chance|rate|range|ci)s?\b)\w.*"
+)
 _Columns: TypeAlias = Sequence[Sequence[Any]]
 
 
@@ -57,6 +62,8 @@ def refuse_headed_ends(hypotheses: Hypotheses, headers: Sequence[Label], columns
         if (stem := end_of(text)) is not None and not numbered:
             groups.setdefault(stem, []).append(at)
     for stem, group in groups.items():
+        if stem and len(groups) == 1 and all(_LEVEL_OF_CHOICE.fullmatch(texts[at]) for at in group):
+            continue
         # "Bid low" and "Bid high" may be two actions, and so may two that are named after hypotheses.
         may_be_names = stem or set(map(wording, hypotheses.labels)).issuperset(texts[at] for at in group)
         rows = hypotheses.exact_rows([columns[at] for at in group])

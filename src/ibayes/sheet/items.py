@@ -82,14 +82,14 @@ def read_items(successes: Lines, failures: Lines) -> Items:
     header = rows.pop(0) if rows and all(map(is_word, pairs[rows[0]])) else None
     if header is not None:
         refuse_trials("N", pairs[header][1])
-    elif len(rows) > 1 and (first := pairs[rows[0]])[0] == first[1] and _may_head(first[0]):
-        raise InputError(
-            "M and N start with one number, which may be a year or date that heads them. Put words there."
-        )
     counts = [
         (_cell(entries.amount, pairs[row][0], "M", row), _cell(entries.amount, pairs[row][1], "N", row))
         for row in rows
     ]
+    if header is None and _may_start_with_date(counts):
+        raise InputError(
+            "M and N start with one number, which may be a year or date that heads them. Put words there."
+        )
     if (total := _unlabelled_total(counts)) is not None:
         raise InputError(
             f"Row {rows[total] + 1} of M and N is the sum of other rows, so it may be a total or an item. "
@@ -122,8 +122,12 @@ def _unlabelled_total(rows: Sequence[Sequence[float]]) -> int | None:
     return subtotals[0] if subtotals and (not length or grand) else None
 
 
-def _may_head(cell: Entry) -> bool:
-    return type(cell) is float and not cell % 1 and (int(cell) in YEARS or int(cell) in RECENT_DATES)
+def _may_start_with_date(counts: Sequence[tuple[float, float]]) -> bool:
+    """Whether the first counts are one year or date, which is far above the others of M or of N."""
+    if len(counts) < 2 or (first := counts[0][0]) != counts[0][1] or first % 1:
+        return False
+    is_dated = int(first) in YEARS or int(first) in RECENT_DATES
+    return is_dated and first > 2 * min(map(max, zip(*counts[1:], strict=True)))
 
 
 def _flat(lines: Lines) -> list[Entry]:

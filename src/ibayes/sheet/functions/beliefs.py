@@ -103,7 +103,9 @@ def _unknown(value: Value) -> Unknown:
     return unknown_from(*cells)
 
 
-_FAILURE_RATE = re.compile(r"\b(?:fail|defect|error|reject|scrap|fault|miss\b)")
+_FAILURE_RATE = re.compile(
+    r"(?!.*\b(?:free|no|non|zero)\b).*\b(?:fail|defect|error|reject|scrap|fault|miss\b)"
+)
 
 
 def _trials(problem: Problem, successes: float, failures: float, unknown: Unknown) -> Beliefs:
@@ -114,7 +116,7 @@ def _trials(problem: Problem, successes: float, failures: float, unknown: Unknow
         )
     named = [high for at, high in enumerate(rates[0].high) if at != row]
     header = problem.evidence.names[0]
-    if _FAILURE_RATE.search(wording(header)) and max(named, default=1) < 0.5 and successes > failures:
+    if _FAILURE_RATE.match(wording(header)) and max(named, default=1) < 0.5 and successes > failures:
         raise InputError(
             f"{quote(header)} may be the rate of failure, but M is successes. Swap M and N; or if M counts "
             "what it is the rate of, rename it.",

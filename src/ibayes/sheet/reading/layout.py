@@ -141,9 +141,12 @@ def _rows_of_heading(rows: Lines, rules: LabelRules) -> int:
         announced = corner is None or key(corner) in rules.corners or (has_word and is_name(corner))
         return bool(others and below) and announced and rules.are_labels(below, row[:2])
 
+    def may_be_slip(row: Sequence[Entry]) -> bool:
+        """A label and "tbd" may be a hypothesis, and the title above it another whose number is missing."""
+        return len(row) == 2 and key(row[0]) not in rules.corners and is_botched(str(row[1]))
+
     below_titles = next((index for index in filled if not is_title(rows[index])), 0)
-    names = filter(is_name, rows[below_titles][1:]) if below_titles else ()
-    if below_titles and heads(below_titles) and not any(is_botched(str(name)) for name in names):
+    if below_titles and heads(below_titles) and not may_be_slip(rows[below_titles]):
         return below_titles + 1
     return filled[0] + 1 if filled and heads(filled[0]) else 0
 

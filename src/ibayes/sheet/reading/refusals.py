@@ -48,9 +48,10 @@ _SUGGESTIONS = (
     ("summary", _SUM, [_OUTCOMES]),
     ("summary", _SUMMARY, _EVIDENCE_OR_PAYOFFS),
     ("summary", _POSTERIOR, [Part.LIKELIHOODS]),
+    ("amount", r"total \w.*", [_PAYOFFS]),
     ("derived", _MAY_BE_DERIVED, _EVIDENCE_OR_PAYOFFS),
     ("labels", "|".join(LABEL_WORDS), TABLES),
-    ("numbering", "|".join([*ACTION_WORDS, "no"]), TABLES),
+    ("numbering", f"(?:{'|'.join(ACTION_WORDS)}|no)$", TABLES),
 )  # fmt: skip
 _WAYS_TO_DERIVE: Sequence[Callable[[Sequence[float]], float]] = (
     fsum, prod, max, min, lambda row: fsum(row) / len(row), lambda row: max(row) - min(row),
@@ -193,7 +194,7 @@ def _may_be_labels(suggested: set[str], cells: Sequence[Given]) -> bool:
 def _other_meaning(priors: Priors, part: Part, suggested: set[str], columns: _Columns, at: int) -> str | None:
     """What else a column may be, if its header says so outright, or suggests it and the numbers agree."""
     cells = columns[at]
-    if "summary" in suggested:
+    if "summary" in suggested and not (len(columns) == 1 and "amount" in suggested):
         return "is headed as a summary, so it may be one"
     if "labels" in suggested and part is _PAYOFFS and len(columns) > 1:
         return "may describe the hypotheses"
