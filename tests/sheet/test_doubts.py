@@ -138,6 +138,7 @@ def test_a_rate_of_failure_is_refused_only_if_the_counts_look_like_successes():
         ("RANGE", [[["Scenario", "Base", "Std dev"], ["Boom", 30, 50]]], "is a spread"),
         ("RANGE", [[["Estimate"], [30]], [["±"], [50]]], "is a spread"),
         ("UPDATE", [[["Cause", "Likelihood rank"], ["A", 1], ["B", 2], ["???", 0.05]]], 'under "Rank" alone'),
+        ("CHOOSE", [[[*HEADER[:3], "Lost profit", "To"], *PUMP[1:]]], 'Give "min"'),
         ("DECIDE", [[[0.3, 0.7]], [["Expand", "Hold"], [300, 80], [-200, 20]]], "down or across"),
     ],
 )

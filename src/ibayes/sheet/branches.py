@@ -192,7 +192,7 @@ def _check_cost_fits(cost: Entry, payoff: Entry) -> None:
 def stated_tree(rows: Sequence[Row], header: Entry, unknown: Collection[str] | None = None) -> StatedTree:
     """The tree whose payoffs stand under this header. A row that is blank, or only starts a node, is None."""
     word = header_word(header)
-    is_clear = (word in _GAINS or word.endswith(("npv", "profit"))) and not says_cost(header)
+    is_clear = (word in _GAINS or word.endswith("yearnpv")) and not says_cost(header)
     costs = [row.cost for row in rows if row.cost is not None]
     nodes = _filled_down(rows)
     are_unknown = [key(row.name) == UNKNOWN if unknown is None else row.name in unknown for row in rows]
