@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -102,10 +101,12 @@ def load_tables(args: argparse.Namespace) -> None:
 
 def check_tables_are_kept(args: argparse.Namespace, targets: Iterable[str | Path | None]) -> None:
     """Refuse to save over a file that ``load_tables`` read."""
-    for target, table in product(filter(None, targets), table_paths(args)):
-        from ibayes.xlsx.files.atomic import same_file
+    if not (tables := table_paths(args)):
+        return
+    from ibayes.xlsx.files.atomic import same_file
 
-        if same_file(target, table):
+    for target in filter(None, targets):
+        if any(same_file(target, table) for table in tables):
             raise IbayesError(f"That would overwrite {target}, which --set reads. Give -o another path.")
 
 

@@ -14,7 +14,7 @@ from ibayes.sheet.action_headers import is_title_of_costs, says_cost
 from ibayes.sheet.cells import UNBOUNDED, Value
 from ibayes.sheet.entries import Entry, Given, Span, exact
 from ibayes.sheet.hypotheses import is_rest, refuse_rest_in_doubt, says_rest, with_rest
-from ibayes.sheet.labels import UNKNOWN, as_text, key, locate
+from ibayes.sheet.labels import UNKNOWN, as_text, column_called, key, locate
 from ibayes.sheet.records import Fields, Records, header_unit, header_word, is_headed, read_records
 from ibayes.sheet.tables import is_blank
 from ibayes.sheet.totals import rows_summed, says_total
@@ -90,10 +90,9 @@ def read_branches(value: Value, unknown: Collection[str] | None = None) -> State
     if records is None:
         return StatedTree(())
     for header, _ in records.others[:1]:
-        column = "a column with no header" if header is None else f"the column {quote(header)}"
         raise InputError(
-            f"{column} holds numbers that would be left out. Add them to the payoffs, head them Cost beside "
-            f"Payoff to take them off, or select only {', '.join(FIELDS)}.",
+            f"{column_called(header)} holds numbers that would be left out. Add them to the payoffs, head "
+            f"them Cost beside Payoff to take them off, or select only {', '.join(FIELDS)}.",
             argument=BRANCHES,
         )
     nodes, names, chances, payoffs, tos = records.fields

@@ -19,11 +19,11 @@ Given: TypeAlias = Entry | Span
 _FLOAT = {float}
 #: The serial numbers of 1927 to 2064, where a fraction typed into a General cell lands.
 _DATES = range(10_000, 60_000)
+_DATE_HINT = "Excel probably turned a fraction into a date: type it with an equals sign, as =1/11."
+#: The serial numbers of 2009 to 2036, which may be a header that nothing announces.
+_RECENT_DATES = range(40_000, 50_000)
 #: The only numbers that may head priors or counts. Any other could be the first of them.
 YEARS = range(1900, 2100)
-#: The serial numbers of 2009 to 2036, which may be such a header that nothing announces.
-RECENT_DATES = range(40_000, 50_000)
-_DATE_HINT = "Excel probably turned a fraction into a date: type it with an equals sign, as =1/11."
 #: A factor halfway to a thousand.
 _HALFWAY = 1000**0.5
 _SYNONYMS = {
@@ -136,8 +136,13 @@ def chance(value: Given) -> Span:
     return min(low, 1.0), min(high, 1.0)
 
 
-def _is_date(value: float) -> bool:
-    return value % 1 == 0 and int(value) in _DATES
+def is_recent_date(value: float) -> bool:
+    """Whether the number could be a date that someone typed as a header."""
+    return _is_date(value, _RECENT_DATES)
+
+
+def _is_date(value: float, dates: range = _DATES) -> bool:
+    return value % 1 == 0 and int(value) in dates
 
 
 def _suspect(value: float) -> str:

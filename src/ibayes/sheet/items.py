@@ -11,7 +11,7 @@ from ibayes.errors import InputError
 from ibayes.sheet import entries
 from ibayes.sheet.cells import Grid
 from ibayes.sheet.count_kinds import NUMBER, read_one, refuse_trials
-from ibayes.sheet.entries import RECENT_DATES, YEARS, Entry
+from ibayes.sheet.entries import YEARS, Entry
 from ibayes.sheet.result_columns import ResultColumn, header_of
 from ibayes.sheet.tables import Lines
 from ibayes.sheet.totals import rows_summed
@@ -124,9 +124,9 @@ def _unlabelled_total(rows: Sequence[Sequence[float]]) -> int | None:
 
 def _may_start_with_date(counts: Sequence[tuple[float, float]]) -> bool:
     """Whether the first counts are one year or date, which is far above the others of M or of N."""
-    if len(counts) < 2 or (first := counts[0][0]) != counts[0][1] or first % 1:
+    if len(counts) < 2 or (first := counts[0][0]) != counts[0][1]:
         return False
-    is_dated = int(first) in YEARS or int(first) in RECENT_DATES
+    is_dated = first in YEARS or entries.is_recent_date(first)
     return is_dated and first > 2 * min(map(max, zip(*counts[1:], strict=True)))
 
 

@@ -43,6 +43,11 @@ def wording(header: Label) -> str:
     return plain(_JOINS.sub(" ", spelling(header)[:120])).casefold()
 
 
+def column_called(header: Label) -> str:
+    """A column as a message names it."""
+    return "a column with no header" if header is None else f"the column {quote(header)}"
+
+
 def locate(
     labels: Iterable[Label], names: Sequence[Label], spell: Callable[[Label], str] = spelling
 ) -> list[int | None]:

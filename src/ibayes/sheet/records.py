@@ -11,7 +11,7 @@ from ibayes.errors import InputError
 from ibayes.sheet.cells import Value
 from ibayes.sheet.entries import Entry, exact, letters
 from ibayes.sheet.statement import is_listed
-from ibayes.sheet.tables import Lines, is_blank, rows_of, turned
+from ibayes.sheet.tables import Lines, is_blank, rows_of, title_in, turned
 from ibayes.sheet.values import is_value, is_word, quote
 
 #: Each field's proper header, and the other words that people head it with, the plainest first.
@@ -47,7 +47,7 @@ class Records(NamedTuple):
     top: int
     #: Whether each record is a column of the range.
     across: bool
-    #: The first thing written above the header, and the columns of words that are no field.
+    #: The first thing written above the header, and the cells of every column that is no field.
     title: Entry
     remarks: Lines
 
@@ -109,9 +109,8 @@ def read_records(
         if place not in used and any(is_value(cell) or is_listed(cell) for cell in cells)
     ]
     headers, cells = [header[p] for p in places], [columns[p] for p in places]
-    title = next((cell for row in rows[:top] for cell in row if cell is not None), None)
     remarks = [column for place, column in enumerate(columns) if place not in used]
-    return Records(headers, cells, others, extras, places, top + 1, across, title, remarks)
+    return Records(headers, cells, others, extras, places, top + 1, across, title_in(rows[:top]), remarks)
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -15,6 +15,11 @@ def is_blank(line: Sequence[object]) -> bool:
     return line.count(None) == len(line)
 
 
+def title_in(rows: Lines) -> Entry:
+    """The first thing that is written in the rows above a header."""
+    return next((cell for row in rows for cell in row if cell is not None), None)
+
+
 def trimmed(grid: Grid) -> Grid:
     """The range with a long blank tail, as in a whole column, cut to one row."""
     end = len(grid)

@@ -84,7 +84,8 @@ def _labels(ends: Lines, low: int, high: int) -> Sequence[Entry] | None:
 def _check_fit(lows: Sequence[Entry], highs: Sequence[Entry]) -> None:
     """Refuse ends that may be in different units, and a spread in place of the high ends."""
     check_scales((lows[0], highs[0]), "ends")
-    entries.check_units([*lows, *highs], "ends", {})
+    if str in map(type, ends := [*lows, *highs]):
+        entries.check_units(ends, "ends", {})
     if _SPREAD.fullmatch(wording(highs[0])):
         reason = f"{quote(highs[0])} is a spread. Give the estimate less a margin, and then plus it."
         raise InputError(reason, argument="ends")

@@ -13,7 +13,7 @@ from ibayes.sheet import entries
 from ibayes.sheet.declare import Function, Part, Whole
 from ibayes.sheet.entries import Given
 from ibayes.sheet.hypotheses import Beliefs
-from ibayes.sheet.labels import Misfit
+from ibayes.sheet.labels import Misfit, column_called
 from ibayes.sheet.reading import refusals
 from ibayes.sheet.reading.priors import Priors, readings
 from ibayes.sheet.reading.rows import EitherWay, ReadTable, read_table
@@ -98,9 +98,8 @@ def _tables(
             before, (priors, each) = priors.hypotheses, read_table(priors, part, values[place])
             hypotheses, (_, table, rows, totals, like_totals) = priors.hypotheses, each.alignment
             if found and hypotheses is not before and hypotheses.named < before.named:
-                return _tables(
-                    declared, priors, values, doubtful
-                )  # The other table took ??? for a named row.
+                # The other table took ??? for a named row, so it is read again.
+                return _tables(declared, priors, values, doubtful)
             if totals or like_totals or priors.like_totals:
                 refusals.check_totals(priors, each, doubtful=doubtful)
             if priors.outline.is_belief and rows and None not in rows and not table.labels:
@@ -110,7 +109,8 @@ def _tables(
                 each = refusals.checked_columns(priors, part, each, found.values())
             found[part] = each
         except InputError as error:
-            if isinstance(error, EitherWay) and not found and declared is signature(declared.function):
+            is_first_order = declared is signature(declared.function)
+            if isinstance(error, EitherWay) and not found and is_first_order:
                 return _tables(declared._replace(tables=declared.tables[::-1]), priors, values, doubtful)
             raise error if error.argument else error.at(declared.name(part)) from None
     return priors, found
@@ -126,8 +126,7 @@ def _left_out(
         if total.proven:
             yield f"range: the row {quote(total.label)} is left out, as the sum of other rows."
     for header in priors.extras:
-        title = "a column with no header" if header is None else f"the column {quote(header)}"
-        yield f"range: {title} is left out, as it is no part of a belief table."
+        yield f"range: {column_called(header)} is left out, as it is no part of a belief table."
     for part, each in found.items():
         table = each.alignment.table
         for row, label in each.alignment.totals.items():

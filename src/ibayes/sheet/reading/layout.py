@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ibayes.sheet.entries import Entry, Given, entry
 from ibayes.sheet.labels import UNKNOWN, key
-from ibayes.sheet.tables import Lines, is_blank, turned
+from ibayes.sheet.tables import Lines, is_blank, title_in, turned
 from ibayes.sheet.values import is_botched, is_value, is_word
 
 #: What people write above a column of hypotheses, and never as the name of one.
@@ -102,7 +102,7 @@ def both_ways(cells: Sequence[object], size: Size, rules: LabelRules) -> tuple[T
 def _split(rows: Lines, height: int, rules: LabelRules, *, across: bool) -> tuple[Table, Lines]:
     """Tell a header and labels from the values. The rows are given back without their titles and remarks."""
     top = _rows_of_heading(turned([column for column in turned(rows) if not is_blank(column)]), rules)
-    title = next((cell for row in rows[: max(top - 1, 0)] for cell in row if cell is not None), None)
+    title = title_in(rows[: max(top - 1, 0)])
     blank = (None,) * len(rows[0])
     header, body = (rows[top - 1], _without_remarks(rows[top - 1], rows[top:])) if top else (blank, rows)
     used = [place for place, column in enumerate(turned([header, *body])) if not is_blank(column)]

@@ -10,7 +10,7 @@ from ibayes.errors import InputError
 from ibayes.sheet import belief_table, entries
 from ibayes.sheet.cells import Cell, Value, as_grid
 from ibayes.sheet.ends import ends_error, refuse_worked_out_ends
-from ibayes.sheet.entries import RECENT_DATES, YEARS, Entry, exact, letters
+from ibayes.sheet.entries import YEARS, Entry, exact, letters
 from ibayes.sheet.hypotheses import Beliefs, Hypotheses, refuse_rest_in_doubt, says_rest
 from ibayes.sheet.labels import UNKNOWN, find_unknown, key
 from ibayes.sheet.reading import layout
@@ -109,7 +109,7 @@ def read_cases(value: Value) -> Priors:
     counts = _laid_out("counts", size, cells, totals) if totals else whole
     refuse_summaries(counts.hypotheses.labels, counts.columns[0], follow_total=bool(totals))
     first, *others = (exact(cell) or 0.0 for cell in counts.columns[0])
-    may_be_date = first > sum(others) and not first % 1 and int(first) in RECENT_DATES
+    may_be_date = first > sum(others) and entries.is_recent_date(first)
     if others and not counts.outline.top and (first in YEARS or may_be_date):
         reason = "its number may be a count, or a year or date that heads them. Put a header of words above."
         raise InputError(reason, argument="counts", place="first row")

@@ -15,7 +15,7 @@ from ibayes.sheet.declare import Part
 from ibayes.sheet.ends import may_head_an_end, refuse_headed_ends, refuse_turned_ends, refuse_worked_out_ends
 from ibayes.sheet.entries import Given, exact
 from ibayes.sheet.hypotheses import Hypotheses
-from ibayes.sheet.labels import UNIT, Misfit, key, wording
+from ibayes.sheet.labels import UNIT, Misfit, column_called, key, wording
 from ibayes.sheet.reading.layout import ACTION_WORDS, LABEL_WORDS, Table, unmasked
 from ibayes.sheet.reading.priors import Priors
 from ibayes.sheet.reading.rows import ReadTable
@@ -137,7 +137,7 @@ def checked_columns(priors: Priors, part: Part, found: ReadTable, earlier: Itera
         raise _doubt(part, headers[0], "may be labels", "include the labels before it")
     if not table.top:
         if part is not _OUTCOMES:
-            _check_unheaded(priors, part, found.alignment.table, columns)
+            _check_unheaded(priors, part, table, columns)
         return found
     for header, column in chain(*(zip(other.headers, other.columns, strict=True) for other in earlier)):
         if header is not None and (header, column) in zip(headers, columns, strict=True):
@@ -226,10 +226,10 @@ def refuse_own_column(priors: Priors, part: Part, table: AlignedTable) -> None:
 
 
 def _doubt(part: Part, header: Label, may_be: str, remedy: str = "rename it") -> InputError:
-    title = "a column with no header" if header is None else f"the column {quote(header)}"
     noun = {_PAYOFFS: "an action", _OUTCOMES: "a result"}.get(part, "evidence")
     return InputError(
-        f"{title} {may_be}, or {noun}. Leave it out of the selection; or if it is {noun}, {remedy}."
+        f"{column_called(header)} {may_be}, or {noun}. Leave it out of the selection; or if it is {noun}, "
+        f"{remedy}."
     )
 
 
